@@ -1,0 +1,95 @@
+package lsq
+
+import (
+	"math"
+
+	"gonum.org/v1/gonum/mat"
+
+	"edmlab/internal/parallel"
+)
+
+// Gram returns the cross-products of the columns of x after each row has been
+// multiplied by its scale: x'Wx when scale is the root of the weights. A nil
+// scale means 1. x needs at least one column.
+func Gram(x [][]float64, scale []float64) *mat.SymDense {
+	p, n := len(x), len(x[0])
+	tiles := (p + 2) / 3
+	size := max(ChunkRows(n), 8*p)
+	parts := make([][][9]float64, (n+size-1)/size)
+	scratch := make([][]float64, parallel.Workers(len(parts)))
+	parallel.ForWorker(len(parts), func(worker, chunk int) {
+		if scratch[worker] == nil {
+			scratch[worker] = make([]float64, 3*tiles*blockRows)
+		}
+		block, sums := scratch[worker], make([][9]float64, tiles*(tiles+1)/2)
+		for from, to := chunk*size, min(n, (chunk+1)*size); from < to; from += blockRows {
+			pack(block, x, scale, from, min(to, from+blockRows))
+			next := 0
+			for a := range tiles {
+				for b := a; b < tiles; b++ {
+					addTile(&sums[next], (*tile)(block[a*len(tile{}):]), (*tile)(block[b*len(tile{}):]))
+					next++
+				}
+			}
+		}
+		parts[chunk] = sums
+	})
+	gram := mat.NewSymDense(p, nil)
+	upper := gram.RawSymmetric().Data
+	for _, sums := range parts {
+		next := 0
+		for a := range tiles {
+			for b := a; b < tiles; b++ {
+				for cell, sum := range sums[next] {
+					if i, j := 3*a+cell/3, 3*b+cell%3; i <= j && j < p {
+						upper[i*p+j] += sum
+					}
+				}
+				next++
+			}
+		}
+	}
+	return gram
+}
+
+// tile is three columns of one block of rows.
+type tile [3 * blockRows]float64
+
+func pack(block []float64, x [][]float64, scale []float64, from, to int) {
+	for j, column := range x {
+		out := (*[blockRows]float64)(block[j*blockRows:])
+		switch {
+		case scale == nil:
+			copy(out[:], column[from:to])
+		case to-from == blockRows:
+			multiply(out, (*[blockRows]float64)(column[from:]), (*[blockRows]float64)(scale[from:]))
+		default:
+			for i, v := range column[from:to] {
+				out[i] = v * scale[from+i]
+			}
+		}
+		clear(out[to-from:])
+	}
+}
+
+func multiplyPlain(out, a, b *[blockRows]float64) {
+	for i := range out {
+		out[i] = a[i] * b[i]
+	}
+}
+
+// addTilePlain adds the nine dot products between the columns of a and b. Its
+// four running sums mirror the lanes of the assembly, so both give the same bits.
+func addTilePlain(sums *[9]float64, a, b *tile) {
+	for cell := range sums {
+		u, v := (*[blockRows]float64)(a[cell/3*blockRows:]), (*[blockRows]float64)(b[cell%3*blockRows:])
+		var s0, s1, s2, s3 float64
+		for i := 0; i < blockRows-3; i += 4 {
+			s0 = math.FMA(u[i], v[i], s0)
+			s1 = math.FMA(u[i+1], v[i+1], s1)
+			s2 = math.FMA(u[i+2], v[i+2], s2)
+			s3 = math.FMA(u[i+3], v[i+3], s3)
+		}
+		sums[cell] += (s0 + s2) + (s1 + s3)
+	}
+}
