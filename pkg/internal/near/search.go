@@ -1,0 +1,152 @@
+package near
+
+import (
+	"cmp"
+	"math"
+	"math/bits"
+	"slices"
+
+	"edmlab/internal/parallel"
+	"edmlab/pkg/internal/simd"
+)
+
+// batchSize is how many similar queries visit a tile while it is in cache.
+const batchSize = 64
+
+type candidate struct {
+	distance float64
+	row      int32
+}
+
+// query is the state of one search.
+type query struct {
+	single []float32
+	self   int // the row to pass over, or -1
+	home   int
+	slack  float64     // bounds the error from rounding the coordinates
+	limit  float32     // nothing measured as further can be among the k nearest
+	found  []candidate // nearest first
+	boxes  [simd.Lanes]float32
+}
+
+func (x *index) search(from Points, rows []int, skipSelf bool) Neighbours {
+	result := Neighbours{x.k, make([]int32, len(rows)*x.k), make([]int32, len(rows))}
+	if x.k == 0 {
+		return result
+	}
+	order := make([]uint64, len(rows)) // home leaf, then position
+	for i, row := range rows {
+		order[i] = uint64(x.home(from.Row(row)))<<32 | uint64(i)
+	}
+	slices.Sort(order)
+	batches := (len(rows) + batchSize - 1) / batchSize
+	scratch := make([][batchSize]query, parallel.Workers(batches))
+	parallel.ForWorker(batches, func(worker, b int) {
+		keys := order[b*batchSize : min(len(order), (b+1)*batchSize)]
+		batch := scratch[worker][:len(keys)]
+		for i, key := range keys {
+			x.begin(&batch[i], from, rows[uint32(key)], int(key>>32), skipSelf)
+		}
+		x.sweep(batch)
+		for i, key := range keys {
+			at := int(uint32(key))
+			result.counts[at] = x.finish(&batch[i], from.Row(rows[at]), result.rows[at*x.k:][:x.k])
+		}
+	})
+	return result
+}
+
+func (x *index) begin(q *query, from Points, row, home int, skipSelf bool) {
+	if q.single == nil {
+		q.single, q.found = make([]float32, from.Width()), make([]candidate, 0, x.k+4)
+	}
+	from.Single(q.single, row)
+	q.self, q.home, q.limit, q.found, q.slack = -1, home, float32(math.Inf(1)), q.found[:0], 0
+	if skipSelf {
+		q.self = row
+	}
+	for _, v := range from.Row(row)[:from.Numbers] {
+		q.slack += math.Abs(v)
+	}
+	q.slack = q.slack*0x1p-21 + 1e-18
+	x.scan(q, home)
+}
+
+// sweep visits the leaves, 64 at a time, working outward from the batch's own.
+func (x *index) sweep(batch []query) {
+	groups := simd.Pad(len(x.leaves)) / simd.Lanes
+	centre := batch[len(batch)/2].home
+	for step := range 1 << bits.Len(uint(groups-1)) {
+		group := centre/simd.Lanes ^ step
+		if group >= groups {
+			continue
+		}
+		var wanted [simd.Lanes]uint64 // for each leaf, the queries that may need it
+		for i := range batch {
+			q := &batch[i]
+			for near := x.boxShape.Compare(q.boxes[:], q.single, x.boxes[group*x.boxShape.TileSize():], q.limit); near != 0; near &= near - 1 {
+				wanted[bits.TrailingZeros64(near)] |= 1 << i
+			}
+		}
+		for turn := range simd.Lanes {
+			lane := centre%simd.Lanes ^ turn
+			leaf := group*simd.Lanes + lane
+			for queries := wanted[lane]; queries != 0 && leaf < len(x.leaves); queries &= queries - 1 {
+				if q := &batch[bits.TrailingZeros64(queries)]; q.boxes[lane] <= q.limit && leaf != q.home {
+					x.scan(q, leaf)
+				}
+			}
+		}
+	}
+}
+
+// scan measures one tile and keeps the rows within the query's limit.
+func (x *index) scan(q *query, leaf int) {
+	var distances [simd.Lanes]float32
+	rows := x.leaves[leaf]
+	near := x.rowShape.Compare(distances[:], q.single, x.tiles[leaf*x.rowShape.TileSize():], q.limit)
+	for near &= math.MaxUint64 >> (simd.Lanes - len(rows)); near != 0; near &= near - 1 {
+		lane := bits.TrailingZeros64(near)
+		if distances[lane] <= q.limit && rows[lane] != q.self {
+			x.keep(q, candidate{float64(distances[lane]), int32(rows[lane])})
+		}
+	}
+}
+
+func (x *index) keep(q *query, c candidate) {
+	found := append(q.found, c)
+	i := len(found) - 1
+	for ; i > 0 && found[i-1].distance > c.distance; i-- {
+		found[i] = found[i-1]
+	}
+	found[i] = c
+	if i < x.k && len(found) >= x.k {
+		// Widen the k-th distance by twice what rounding can have moved either row.
+		limit := found[x.k-1].distance
+		if x.metric == Euclidean {
+			limit += q.slack * (limit + 1 + q.slack) // at least (√limit + slack)²
+		} else {
+			limit += q.slack
+		}
+		q.limit = float32(limit * (1 + x.tolerance))
+		for found[len(found)-1].distance > float64(q.limit) {
+			found = found[:len(found)-1]
+		}
+	}
+	q.found = found
+}
+
+// finish ranks the survivors by their exact distances.
+func (x *index) finish(q *query, row []float64, out []int32) int32 {
+	for i, c := range q.found {
+		q.found[i].distance = x.metric.distance(row, x.points.Row(int(c.row)), x.points.Numbers)
+	}
+	slices.SortFunc(q.found, func(a, b candidate) int {
+		return cmp.Or(cmp.Compare(a.distance, b.distance), int(a.row-b.row))
+	})
+	n := min(len(out), len(q.found))
+	for i := range n {
+		out[i] = q.found[i].row
+	}
+	return int32(n)
+}
