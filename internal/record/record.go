@@ -1,0 +1,77 @@
+// Package record carries what a cell publishes to `edmlab run`. Entries travel
+// in a file of their own, never in the cell's output, so that a confidential
+// table cannot end up in a notebook.
+package record
+
+import (
+	"encoding/json"
+	"errors"
+	"io"
+	"os"
+)
+
+// Variable names the environment variable that holds the file's path.
+const Variable = "EDMLAB_RECORDS"
+
+// Kind says what an Entry holds.
+type Kind string
+
+// The kinds of entry.
+const (
+	Table        Kind = "table"        // Name, and the frame as JSON in Value
+	Confidential Kind = "confidential" // the same, for its owner's eyes only
+	Figure       Kind = "figure"       // Name, SVG in Text, and Alt
+	Page         Kind = "page"         // Name, and HTML in Text
+	Cover        Kind = "cover"        // the Name of the front page's figure
+	Claim        Kind = "claim"        // Name, and a claims.Result as JSON in Value
+	Finding      Kind = "finding"      // Markdown in Text
+	Banner       Kind = "banner"       // plain Text
+	Input        Kind = "input"        // a public file's Name, and its path in Text
+)
+
+// Entry is one thing that a cell has published.
+type Entry struct {
+	Kind     Kind
+	Name     string
+	Text     string
+	Alt      string
+	Value    json.RawMessage `json:",omitempty"`
+	Source   string
+	MinGroup int // above 0 when the entry describes the user's own students
+}
+
+// Wanted reports whether anybody will read the entries.
+func Wanted() bool { return os.Getenv(Variable) != "" }
+
+// Append adds an entry to the run's file. Outside a run it does nothing.
+func Append(entry Entry) error {
+	if !Wanted() {
+		return nil
+	}
+	file, err := os.OpenFile(os.Getenv(Variable), os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o600)
+	if err != nil {
+		return err
+	}
+	return errors.Join(json.NewEncoder(file).Encode(entry), file.Close())
+}
+
+// Read returns the entries in the order written; none if there is no file.
+func Read(path string) ([]Entry, error) {
+	file, err := os.Open(path)
+	if errors.Is(err, os.ErrNotExist) {
+		return nil, nil
+	} else if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	var entries []Entry
+	for decoder := json.NewDecoder(file); ; {
+		var entry Entry
+		if err := decoder.Decode(&entry); errors.Is(err, io.EOF) {
+			return entries, nil
+		} else if err != nil {
+			return nil, err
+		}
+		entries = append(entries, entry)
+	}
+}

@@ -1,0 +1,152 @@
+// Package nb is what a notebook's cells import to show results, state findings
+// and check a paper's claims. It works on edmlab's kernel and on GoNB, and
+// prints plain text in an ordinary program.
+//
+// A value shows itself through either of two methods:
+//
+//	Display(minGroup int) (map[string]string, error) // content by MIME type, always with text/plain
+//	Parts() []any                                    // several values to show in turn
+//
+// When minGroup is above 0 the value describes the user's own students, and
+// must hide single rows and any group smaller than that.
+//
+// Unlike the library, this package returns few errors: a mistake fails the cell.
+package nb
+
+import (
+	"fmt"
+	"html"
+	"io"
+	"strings"
+
+	"edmlab/internal/record"
+)
+
+// Must returns value, or fails the cell with err.
+func Must[T any](value T, err error) T {
+	Check(err)
+	return value
+}
+
+// Check fails the cell if err is not nil, by panicking with it.
+func Check(err error) {
+	if err != nil {
+		panic(err)
+	}
+}
+
+// Show displays tables, figures and results. Other values are printed as text.
+func Show(values ...any) {
+	for _, value := range flatten(values) {
+		send(Must(render(value, 0)), "")
+	}
+}
+
+// Markdown is text that Show and Say format instead of escaping.
+type Markdown string
+
+// Display returns the text as Markdown.
+func (m Markdown) Display(int) (map[string]string, error) {
+	return map[string]string{markdownType: string(m), plainType: string(m)}, nil
+}
+
+// Say shows a paragraph of Markdown. The arguments are escaped, so a column's
+// name or a value from a file stays text; do not put them between backticks.
+// A []string is written as "a, b and c".
+func Say(format string, args ...any) { say(format, args) }
+
+// Finding is Say for a main conclusion, which `edmlab run` repeats on its front page.
+func Finding(format string, args ...any) {
+	Check(record.Append(record.Entry{Kind: record.Finding, Text: say(format, args)}))
+}
+
+func say(format string, args []any) (markdown string) {
+	plain, escaped := make([]any, len(args)), make([]any, len(args))
+	for i, arg := range args {
+		if list, ok := arg.([]string); ok {
+			arg = enumerate(list)
+		}
+		plain[i], escaped[i] = arg, literal{arg}
+		if _, ok := arg.(Markdown); ok {
+			escaped[i] = arg
+		}
+	}
+	markdown = fmt.Sprintf(format, escaped...)
+	send(bundle{markdownType: markdown, plainType: fmt.Sprintf(format, plain...)}, "")
+	return markdown
+}
+
+func enumerate(list []string) string {
+	if len(list) < 2 {
+		return strings.Join(list, "")
+	}
+	return strings.Join(list[:len(list)-1], ", ") + " and " + list[len(list)-1]
+}
+
+// literal formats as its value does, with everything that Markdown, HTML or
+// MathJax would act on made inert.
+type literal struct{ value any }
+
+func (l literal) Format(state fmt.State, verb rune) {
+	var out strings.Builder
+	text := fmt.Sprintf(fmt.FormatString(state, verb), l.value)
+	for i, r := range text {
+		switch {
+		case r == '\n' || r == '\r':
+			out.WriteByte(' ')
+		case r == '$':
+			out.WriteString("<span>$</span>") // MathJax pairs dollar signs only within one element
+		case strings.ContainsRune("\\`*_[]<>&|~#!:@=", r), i == 0 && (r == '-' || r == '+') && !startsWithDigit(text[1:]):
+			fmt.Fprintf(&out, "&#%d;", r)
+		default:
+			out.WriteRune(r)
+		}
+	}
+	_, _ = io.WriteString(state, out.String())
+}
+
+func startsWithDigit(text string) bool { return text != "" && '0' <= text[0] && text[0] <= '9' }
+
+// Banner shows a notice that a reader must not miss, such as that the data are
+// simulated. `edmlab run` repeats it on its front page.
+func Banner(text string) {
+	const style = "border-left:4px solid #e69f00;background:#e69f0022;padding:.6em 1em;margin:.5em 0"
+	send(bundle{
+		htmlType:  `<div class="edmlab-banner" role="note" style="` + style + `">` + html.EscapeString(text) + `</div>`,
+		plainType: "Note: " + text,
+	}, "")
+	Check(record.Append(record.Entry{Kind: record.Banner, Text: text}))
+}
+
+type displayer interface {
+	Display(minGroup int) (map[string]string, error)
+}
+
+// flatten replaces each value that has parts with those parts.
+func flatten(values []any) []any {
+	var flat []any
+	for _, value := range values {
+		_, whole := value.(displayer)
+		if several, ok := value.(interface{ Parts() []any }); ok && !whole {
+			flat = append(flat, flatten(several.Parts())...)
+		} else {
+			flat = append(flat, value)
+		}
+	}
+	return flat
+}
+
+func render(value any, minGroup int) (bundle, error) {
+	switch value := value.(type) {
+	case displayer:
+		return value.Display(minGroup)
+	case error:
+		return nil, value
+	case string, bool, int, int64, uint64, float64:
+	default:
+		if minGroup > 0 {
+			return nil, fmt.Errorf("a %T cannot hide small groups, so it is not shown for private data: show its Table() or Plot()", value)
+		}
+	}
+	return bundle{plainType: fmt.Sprintf("%+v", value)}, nil
+}
