@@ -40,6 +40,9 @@ func TestSolveMatchesGonumAndSkipsAnAliasedColumn(t *testing.T) {
 		if !floats.EqualApprox(got.Beta, want.RawVector().Data, 1e-10) {
 			t.Fatalf("got %v, want %v", got.Beta, want.RawVector().Data)
 		}
+		if quick := SolveQuickly(x, y, nil); !floats.EqualApprox(quick.Beta, got.Beta, 1e-9) || !mat.EqualApprox(quick.Bread(), got.Bread(), 1e-9) {
+			t.Fatalf("cross-products give %v, QR gives %v", quick.Beta, got.Beta)
+		}
 		if trace := floats.Sum(RowLengths(x, got.Root)); math.Abs(trace-float64(p)) > 1e-9 {
 			t.Fatalf("leverages add to %v, want %d", trace, p)
 		}

@@ -23,25 +23,36 @@ const (
 
 // Solution is a least-squares fit on the columns that can be told apart.
 type Solution struct {
-	Kept    []int     // the columns fitted, in their order
-	Aliased []int     // the columns that earlier ones determine
-	Beta    []float64 // one for each kept column
-	Root    *mat.TriDense
+	Kept    []int         // the columns fitted, in their order
+	Aliased []int         // the columns that earlier ones determine
+	Beta    []float64     // one for each kept column
+	Root    *mat.TriDense // the inverse of their triangular factor; nil if none is kept
 }
 
-// Solve minimises the weighted sum of squares of y - x·beta by Householder
-// reflections. nil weights mean 1. Root is the inverse of the triangular
-// factor of the kept columns, and is nil when none is kept.
-func Solve(x [][]float64, y, weights []float64) Solution {
-	r := triangle(append(x[:len(x):len(x)], y), weights)
+// Solve minimises the sum of squares of scale·(y - x·beta) by Householder
+// reflections. scale holds the roots of the weights; nil means 1.
+func Solve(x [][]float64, y, scale []float64) Solution {
+	return solveTriangle(triangle(append(x[:len(x):len(x)], y), scale), len(x))
+}
+
+// SolveQuickly is Solve by way of the cross-products, which is several times
+// faster and good to about eight digits. Nearly dependent columns go to Solve.
+func SolveQuickly(x [][]float64, y, scale []float64) Solution {
+	if r := cholesky(Gram(append(x[:len(x):len(x)], y), scale), len(x)); r != nil {
+		return solveTriangle(r, len(x))
+	}
+	return Solve(x, y, scale)
+}
+
+func solveTriangle(r [][]float64, p int) Solution {
 	s := Solution{}
-	s.Kept, s.Aliased = eliminate(r, len(x))
+	s.Kept, s.Aliased = eliminate(r, p)
 	k := len(s.Kept)
 	if k == 0 {
 		return s
 	}
 	s.Root = mat.NewTriDense(k, mat.Upper, nil)
-	s.Beta = backSubstitute(r, s.Kept, r[len(x)][:k])
+	s.Beta = backSubstitute(r, s.Kept, r[p][:k])
 	unit := make([]float64, k)
 	for j := range k {
 		unit[j] = 1
@@ -65,30 +76,32 @@ func Independent(x [][]float64) (kept, aliased []int) {
 	if len(x) == 0 {
 		return nil, nil
 	}
-	if clearlyIndependent(x) {
-		kept = make([]int, len(x))
-		for j := range kept {
-			kept[j] = j
-		}
-		return kept, nil
+	r := cholesky(Gram(x, nil), len(x))
+	if r == nil {
+		r = triangle(x, nil)
 	}
-	return eliminate(triangle(x, nil), len(x))
+	return eliminate(r, len(x))
 }
 
-// clearlyIndependent spares most data the QR. Cross-products lose half the
-// digits, so they are trusted only far from the tolerance.
-func clearlyIndependent(x [][]float64) bool {
-	gram := Gram(x, nil)
-	var chol mat.Cholesky
-	if !chol.Factorize(gram) {
-		return false
-	}
-	for j := range x {
-		if u := chol.RawU().At(j, j); !(u*u > 1e-7*gram.At(j, j)) {
-			return false
+// cholesky returns the first p rows of the triangle that QR would give, or nil
+// if one of the first p columns is nearly dependent: cross-products lose twice
+// the digits, so they are trusted only far from the tolerance.
+func cholesky(gram *mat.SymDense, p int) [][]float64 {
+	size := gram.SymmetricDim()
+	r := newColumns(size, size)
+	for j, column := range r {
+		for i := range min(j, p) {
+			column[i] = (gram.At(i, j) - floats.Dot(r[i][:i], column[:i])) / r[i][i]
+		}
+		if j < p {
+			left := gram.At(j, j) - floats.Dot(column[:j], column[:j])
+			if !(left > 1e-7*gram.At(j, j)) {
+				return nil
+			}
+			column[j] = math.Sqrt(left)
 		}
 	}
-	return true
+	return r
 }
 
 // Pick returns the numbered elements of values.
@@ -126,7 +139,7 @@ func newColumns(p, n int) [][]float64 {
 
 // triangle returns the columns of R in x = QR, taking the rows a block at a
 // time so that x is read once and never copied whole.
-func triangle(x [][]float64, weights []float64) [][]float64 {
+func triangle(x [][]float64, scale []float64) [][]float64 {
 	p, n := len(x), len(x[0])
 	size := max(ChunkRows(n), 8*p)
 	parts := make([][][]float64, max(1, (n+size-1)/size))
@@ -137,13 +150,8 @@ func triangle(x [][]float64, weights []float64) [][]float64 {
 			end := min(to, from+blockRows)
 			for j := range block {
 				block[j] = append(block[j][:0], x[j][from:end]...)
-			}
-			if weights != nil {
-				for i, w := range weights[from:end] {
-					root := math.Sqrt(w)
-					for _, column := range block {
-						column[i] *= root
-					}
+				if scale != nil {
+					floats.Mul(block[j], scale[from:end])
 				}
 			}
 			absorb(r, block)

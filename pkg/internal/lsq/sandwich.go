@@ -46,9 +46,9 @@ func (g Groups) Cross(h Groups) Groups {
 	return both
 }
 
-// ClusterMeat returns the sum over groups of ss', where s adds up x·score over
+// clusterMeat returns the sum over groups of ss', where s adds up x·score over
 // the group's rows. A score is the residual times the row's weight.
-func ClusterMeat(x [][]float64, score []float64, g Groups) *mat.SymDense {
+func clusterMeat(x [][]float64, score []float64, g Groups) *mat.SymDense {
 	sums := newColumns(len(x), g.Count)
 	parallel.For(len(x), func(j int) {
 		sum, column := sums[j], x[j]
@@ -63,10 +63,13 @@ func ClusterMeat(x [][]float64, score []float64, g Groups) *mat.SymDense {
 // (Cameron, Gelbach and Miller). Each meat is multiplied by G/(G-1) for its own
 // number of groups G, as in R's sandwich::vcovCL with type "HC0"; multiply the
 // result by (n-1)/(n-k) for its type "HC1".
-func Clustered(bread *mat.SymDense, x [][]float64, score []float64, by ...Groups) *mat.SymDense {
+//
+// Two groupings can give a negative variance. Negative eigenvalues are then set
+// to zero, and repaired is true.
+func Clustered(bread *mat.SymDense, x [][]float64, score []float64, by ...Groups) (covariance *mat.SymDense, repaired bool) {
 	meat := mat.NewSymDense(len(x), nil)
 	add := func(sign float64, g Groups) {
-		part := ClusterMeat(x, score, g)
+		part := clusterMeat(x, score, g)
 		part.ScaleSym(sign*float64(g.Count)/float64(g.Count-1), part)
 		meat.AddSym(meat, part)
 	}
@@ -76,7 +79,27 @@ func Clustered(bread *mat.SymDense, x [][]float64, score []float64, by ...Groups
 	if len(by) == 2 {
 		add(-1, by[0].Cross(by[1]))
 	}
-	return Sandwich(bread, meat)
+	covariance = Sandwich(bread, meat)
+	for j := range x {
+		if len(by) == 2 && covariance.At(j, j) < 0 {
+			return positivePart(covariance), true
+		}
+	}
+	return covariance, false
+}
+
+func positivePart(a *mat.SymDense) *mat.SymDense {
+	var eigen mat.EigenSym
+	if !eigen.Factorize(a, true) {
+		return a
+	}
+	var vectors mat.Dense
+	eigen.VectorsTo(&vectors)
+	part := mat.NewSymDense(a.SymmetricDim(), nil)
+	for j, value := range eigen.Values(nil) {
+		part.SymRankOne(part, max(value, 0), vectors.ColView(j))
+	}
+	return part
 }
 
 // Sandwich returns bread·meat·bread.
