@@ -95,8 +95,8 @@ func (l literal) Format(state fmt.State, verb rune) {
 		case r == '\n' || r == '\r':
 			out.WriteByte(' ')
 		case r == '$':
-			out.WriteString("<span>$</span>") // MathJax pairs dollar signs only within one element
-		case strings.ContainsRune("\\`*_[]<>&|~#!:@=", r), i == 0 && (r == '-' || r == '+') && !startsWithDigit(text[1:]):
+			out.WriteString("<span>&#36;</span>") // MathJax pairs dollar signs only within one element
+		case strings.ContainsRune("\\`*_[]<>&|~#!:@", r), i == 0 && (r == '-' || r == '+') && !startsWithDigit(text[1:]):
 			fmt.Fprintf(&out, "&#%d;", r)
 		default:
 			out.WriteRune(r)
