@@ -38,9 +38,8 @@ type Training struct {
 // Len returns the number of rows.
 func (t *Training) Len() int { return len(t.Class) + len(t.Value) }
 
-// Prepare checks that target can be learned from d's other columns. The
-// classes are those that d's rows have.
-func Prepare(d *frame.Frame, target string) (*Training, error) {
+// PrepareTarget is [Prepare] for the target alone: the result has no inputs.
+func PrepareTarget(d *frame.Frame, target string) (*Training, error) {
 	y, err := d.Col(target)
 	if err != nil {
 		return nil, err
@@ -60,12 +59,22 @@ func Prepare(d *frame.Frame, target string) (*Training, error) {
 			return nil, fmt.Errorf("column %q has only one class, %q: learning needs at least two", y.Name(), t.Schema.Classes[0])
 		}
 	}
+	return t, checkFinite(y)
+}
+
+// Prepare checks that target can be learned from d's other columns. The
+// classes are those that d's rows have.
+func Prepare(d *frame.Frame, target string) (*Training, error) {
+	t, err := PrepareTarget(d, target)
+	if err != nil {
+		return nil, err
+	}
 	for _, c := range d.Columns() {
+		if c.Name() == t.Schema.Target {
+			continue
+		}
 		if err := checkFinite(c); err != nil {
 			return nil, err
-		}
-		if c == y {
-			continue
 		}
 		var levels []string
 		if c.Kind() == frame.Text || c.Kind() == frame.Category {
@@ -76,7 +85,7 @@ func Prepare(d *frame.Frame, target string) (*Training, error) {
 		t.Schema.Inputs = append(t.Schema.Inputs, Input{c.Name(), c.Kind(), levels})
 	}
 	if len(t.Inputs) == 0 {
-		return nil, fmt.Errorf("there is no column to learn %q from", y.Name())
+		return nil, fmt.Errorf("there is no column to learn %q from", t.Schema.Target)
 	}
 	return t, nil
 }
