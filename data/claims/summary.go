@@ -1,6 +1,7 @@
 package claims
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -60,14 +61,26 @@ func (rs Results) Summary() string {
 	return strings.Join(parts, ", ")
 }
 
+// Agreeing returns the results that are reproduced or within rounding as one
+// group, headed by the places in the paper that they come from.
+func (rs Results) Agreeing() []Group {
+	const mostPlaces = 12
+	agreeing := slices.Concat(rs.With(Reproduced), rs.With(Rounding))
+	var places []string
+	for _, group := range agreeing.group(func(r Result) string { return r.Where }) {
+		if group.Heading != "" {
+			places = append(places, group.Heading)
+		}
+	}
+	if len(places) > mostPlaces {
+		places = append(places[:mostPlaces], "and more")
+	}
+	return agreeing.group(func(Result) string { return cmp.Or(strings.Join(places, "; "), "Values in the paper") })
+}
+
 // Errata groups the errata by cause. One with no cause stands alone, headed by its own text.
 func (rs Results) Errata() []Group {
-	return rs.With(Erratum).group(func(r Result) string {
-		if r.Cause == "" {
-			return r.Text
-		}
-		return r.Cause
-	})
+	return rs.With(Erratum).group(func(r Result) string { return cmp.Or(r.Cause, r.Text) })
 }
 
 // Waiting groups the claims that cannot be checked by the data that they need.
