@@ -1,0 +1,200 @@
+package design
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"edmlab/pkg/frame"
+	"edmlab/pkg/internal/lsq"
+)
+
+// InterceptName names the column of ones.
+const InterceptName = "(Intercept)"
+
+// maxCells keeps a matrix within 4 GB.
+const maxCells = 500_000_000
+
+// Matrix is a formula's columns on the rows that have every value it needs.
+type Matrix struct {
+	*Coder
+	X     [][]float64  // one slice for each of Names; may be the frame's memory, so never write to it
+	Data  *frame.Frame // the rows used, with all their columns
+	Rows  []int        // where those rows stand in the original frame
+	Notes []string     // what was left out; show these with the result
+}
+
+// Build codes the right side of f. Rows that lack a value in the formula's
+// columns or in those of also (weights, clusters, durations) are left out.
+func Build(d *frame.Frame, f Formula, also ...string) (*Matrix, error) {
+	if d == nil {
+		return nil, errors.New("there is no table to fit a model on")
+	}
+	needed := f.Predictors()
+	if f.response != nil {
+		if f.response.op == opColumn && slices.ContainsFunc(needed, func(name string) bool { return sameColumn(d, name, f.response.text) }) {
+			return nil, fmt.Errorf("%s is both the outcome and a predictor; take it off the right side", f.response.text)
+		}
+		needed = f.response.columns(needed)
+	}
+	m := &Matrix{Data: d}
+	columns, err := d.Cols(append(needed, also...)...)
+	if err != nil {
+		return nil, err
+	}
+	if len(columns) == 0 {
+		return nil, errors.New("the model names no column")
+	}
+	var note string
+	m.Rows, note = frame.CompleteRows(columns...)
+	if len(m.Rows) == 0 {
+		return nil, errors.New("no row has all the values that the model needs. " + note)
+	}
+	if len(m.Rows) < d.Len() {
+		m.Data, m.Notes = d.Take(m.Rows), []string{note}
+	}
+	if m.Coder, err = newCoder(d, m.Rows, f); err != nil {
+		return nil, err
+	}
+	if len(m.Names)*len(m.Rows) > maxCells {
+		return nil, fmt.Errorf("%d rows by %d model columns is past the limit of %d cells; absorb a category with many levels as a fixed effect, or leave it out", len(m.Rows), len(m.Names), maxCells)
+	}
+	m.X, err = m.code(m.Data, m.Rows)
+	return m, err
+}
+
+func sameColumn(d *frame.Frame, a, b string) bool {
+	first, err := d.Col(a)
+	second, _ := d.Col(b)
+	return err == nil && first == second
+}
+
+// Y returns the left side as numbers. Never write to it.
+func (m *Matrix) Y() ([]float64, error) {
+	if m.formula.response == nil {
+		return nil, errors.New(`the formula has no outcome before its "~"`)
+	}
+	return finite(m.formula.response, m.Data, m.Rows)
+}
+
+// Keep narrows the matrix, and what its Coder makes of new rows, to the
+// numbered columns, which must rise. It returns the names of the others.
+func (m *Matrix) Keep(columns []int) (dropped []string) {
+	for j, name := range m.Names {
+		if _, kept := slices.BinarySearch(columns, j); !kept {
+			dropped = append(dropped, name)
+		}
+	}
+	m.X, m.Names, m.Terms, m.recipes = lsq.Pick(m.X, columns), lsq.Pick(m.Names, columns), lsq.Pick(m.Terms, columns), lsq.Pick(m.recipes, columns)
+	return dropped
+}
+
+// DropAliased removes and names the columns that earlier ones determine.
+func (m *Matrix) DropAliased() []string {
+	kept, _ := lsq.Independent(m.X)
+	return m.Keep(kept)
+}
+
+// DropIntercept removes the column of ones but keeps the coding that goes with
+// it, for models whose baseline is elsewhere. Call it after DropAliased, so that
+// constant columns are found.
+func (m *Matrix) DropIntercept() {
+	var kept []int
+	for j, recipe := range m.recipes {
+		if len(recipe) > 0 {
+			kept = append(kept, j)
+		}
+	}
+	m.Keep(kept)
+}
+
+// Support returns, for each column, the number of rows that it speaks of: those
+// in its categories or on the rarer side of a 0/1 column, else all.
+func (m *Matrix) Support() []int {
+	support := make([]int, len(m.X))
+	for j, column := range m.X {
+		n, ones, nonZero := len(column), 0, 0
+		dummy := slices.ContainsFunc(m.recipes[j], func(p part) bool { return p.level >= 0 })
+		for _, v := range column {
+			if v == 1 {
+				ones++
+			} else if v != 0 {
+				if nonZero++; !dummy {
+					break
+				}
+			}
+		}
+		switch support[j] = n; {
+		case nonZero > 0 && dummy:
+			support[j] = ones + nonZero
+		case nonZero == 0 && ones < n:
+			support[j] = min(ones, n-ones)
+		}
+	}
+	return support
+}
+
+// Groups returns the groups that a column, named to Build in also, makes of the rows used.
+func (m *Matrix) Groups(name string) (lsq.Groups, error) {
+	c, err := m.Data.Col(name)
+	if err != nil {
+		return lsq.Groups{}, err
+	}
+	return lsq.Renumber(c.Ranks()), nil
+}
+
+// fewClusters is the count below which clustered errors are known to run small.
+const fewClusters = 30
+
+// Clusters returns the groups of one or two columns for lsq.Clustered, the
+// degrees of freedom for tests (the fewest groups less one), and a caution to
+// show if the groups are few.
+func (m *Matrix) Clusters(names []string) (groups []lsq.Groups, df int, cautions []string, err error) {
+	if len(names) > 2 {
+		return nil, 0, nil, fmt.Errorf("errors can be clustered one or two ways, not %d", len(names))
+	}
+	df = math.MaxInt
+	for _, name := range names {
+		g, err := m.Groups(name)
+		if err != nil {
+			return nil, 0, nil, err
+		}
+		if g.Count < 2 {
+			return nil, 0, nil, fmt.Errorf("%s has one value, so errors cannot be clustered by it", name)
+		}
+		if g.Count < fewClusters {
+			cautions = append(cautions, fmt.Sprintf("%s has only %d clusters; with fewer than %d, clustered errors tend to be too small.", name, g.Count, fewClusters))
+		}
+		groups, df = append(groups, g), min(df, g.Count-1)
+	}
+	return groups, df, cautions, nil
+}
+
+// finite evaluates e and refuses values, such as log(0), that no model can use.
+// Missing inputs give NaN. rows, if any, renumber the rows of d for the message.
+func finite(e *expr, d *frame.Frame, rows []int) ([]float64, error) {
+	values, err := e.numbers(d)
+	if err != nil {
+		return nil, err
+	}
+	var inputs [][]float64
+	for i, v := range values {
+		if v-v == 0 {
+			continue
+		}
+		if inputs == nil {
+			for _, name := range e.columns(nil) {
+				input, _ := Numbers(d, name) // e.numbers has just read it
+				inputs = append(inputs, input)
+			}
+		}
+		if !slices.ContainsFunc(inputs, func(input []float64) bool { return math.IsNaN(input[i]) }) {
+			if rows != nil {
+				i = rows[i]
+			}
+			return nil, fmt.Errorf("%s is not a finite number in row %d; correct or leave out that row, or use another transformation (log1p takes zeros)", e.text, i+1)
+		}
+	}
+	return values, nil
+}

@@ -1,0 +1,166 @@
+package regress
+
+import (
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"edmlab/internal/parallel"
+	"edmlab/pkg/internal/lsq"
+)
+
+const (
+	maxIterations = 300
+	maxHalvings   = 30
+	// settled is the change in any row's log-odds below which a fit has converged.
+	settled = 1e-7
+	// pilotRows is the size of the sample that gives a large fit its starting point.
+	pilotRows = 8192
+)
+
+// climb is a logistic likelihood and a point on the way to its maximum.
+type climb struct {
+	x     [][]float64
+	y     []float64
+	firth bool
+
+	beta, eta      []float64 // coefficients and log-odds
+	scale, working []float64 // √(p(1-p)) and (y-p)/(p(1-p))
+	logLikelihood  float64
+	objective      float64      // with Firth's penalty, if any
+	step           lsq.Solution // Newton's next step, and the curvature here
+}
+
+// ending says how a climb stopped.
+type ending int
+
+const (
+	converged ending = iota
+	separated        // the likelihood rises for ever along the last step
+	stuck
+)
+
+func newClimb(x [][]float64, y []float64, firth bool) *climb {
+	n := len(y)
+	c := &climb{x: x, y: y, firth: firth, beta: make([]float64, len(x)), scale: make([]float64, n), working: make([]float64, n)}
+	if n >= 4*pilotRows && !firth {
+		if pilot := newClimb(thinned(x), thinned([][]float64{y})[0], false); pilot.run() == converged {
+			c.beta = pilot.beta
+		}
+	}
+	c.eta = lsq.Combine(x, c.beta, n)
+	return c
+}
+
+// thinned returns short runs of rows spread evenly through the data.
+func thinned(x [][]float64) [][]float64 {
+	const run = 8
+	sample := make([][]float64, len(x))
+	for j, column := range x {
+		sample[j] = make([]float64, 0, pilotRows)
+		for k := range pilotRows / run {
+			sample[j] = append(sample[j], column[k*(len(column)/(pilotRows/run)):][:run]...)
+		}
+	}
+	return sample
+}
+
+// run takes Newton steps, halving any that would lower the objective.
+func (c *climb) run() ending {
+	c.evaluate()
+	for range maxIterations {
+		if len(c.step.Aliased) > 0 {
+			return stuck
+		}
+		step := c.step
+		change := lsq.Combine(c.x, step.Beta, len(c.y))
+		helps, harms := c.agreement(change)
+		if !c.firth && helps > 1e-3 && harms < 1e-7*helps {
+			return separated
+		}
+		before, share := c.objective, 1.0
+		c.move(share, step.Beta, change)
+		if max(helps, harms) < settled {
+			return converged
+		}
+		c.evaluate()
+		for halvings := 0; !(c.objective >= before-1e-11*(1+math.Abs(before))) && halvings < maxHalvings; halvings++ {
+			share /= 2
+			c.move(-share, step.Beta, change)
+			c.evaluate()
+		}
+	}
+	return stuck
+}
+
+func (c *climb) move(share float64, step, change []float64) {
+	floats.AddScaled(c.beta, share, step)
+	floats.AddScaled(c.eta, share, change)
+}
+
+// agreement returns the largest change of log-odds towards a row's outcome and
+// the largest away from it. A direction that harms no row proves separation.
+func (c *climb) agreement(change []float64) (helps, harms float64) {
+	for i, v := range change {
+		v *= 2*c.y[i] - 1
+		if v > helps {
+			helps = v
+		} else if -v > harms {
+			harms = -v
+		}
+	}
+	return helps, harms
+}
+
+func (c *climb) evaluate() {
+	const block = 512 // keeps the product of factors of up to 2 finite
+	parts := make([]float64, (len(c.y)+block-1)/block)
+	parallel.Blocks(len(c.y), block, func(part, from, to int) {
+		misfit, product := 0.0, 1.0
+		for i := from; i < to; i++ {
+			sign := 2*c.y[i] - 1
+			margin := sign * c.eta[i]
+			root := math.Exp(-min(math.Abs(margin), 600) / 2)
+			odds := root * root
+			product *= 1 + odds
+			c.scale[i], c.working[i] = root/(1+odds), sign*(1+odds)
+			if margin < 0 {
+				misfit += margin
+				c.working[i] /= odds
+			}
+		}
+		parts[part] = misfit - math.Log(product)
+	})
+	c.logLikelihood = floats.Sum(parts)
+	c.objective = c.logLikelihood
+	c.step = lsq.SolveQuickly(c.x, c.working, c.scale)
+	if c.firth {
+		c.penalise()
+	}
+}
+
+// penalise adds half the log-determinant of the information to the objective.
+// That is like adding h/2 events and h/2 non-events to a row of leverage h, and
+// the step is Newton's for those padded data.
+func (c *climb) penalise() {
+	if len(c.step.Aliased) > 0 {
+		c.objective = math.Inf(-1)
+		return
+	}
+	for j := range c.x {
+		c.objective -= math.Log(math.Abs(c.step.Root.At(j, j)))
+	}
+	scale, working := slices.Clone(c.scale), slices.Clone(c.working)
+	for i, length := range lsq.RowLengths(c.x, c.step.Root) {
+		padded := 1 + length*scale[i]*scale[i]
+		scale[i] *= math.Sqrt(padded)
+		working[i] = (working[i] + length*(0.5-logistic(c.eta[i]))) / padded
+	}
+	c.step.Beta = lsq.SolveQuickly(c.x, working, scale).Beta
+	if len(c.step.Beta) < len(c.x) {
+		c.objective = math.Inf(-1)
+	}
+}
+
+func logistic(logOdds float64) float64 { return 1 / (1 + math.Exp(-logOdds)) }
