@@ -1,0 +1,94 @@
+package bins
+
+import (
+	"cmp"
+	"math"
+	"slices"
+)
+
+// Missing is the bin of a missing value. Present values fill bins 1 to 255.
+const Missing = 0
+
+const maxBins = 255
+
+// Scale says which bin each value of one column falls in.
+type Scale struct {
+	// Cuts rise. A number's bin is 1 plus the count of cuts at or below it.
+	Cuts []float64
+	// Levels gives the bin of each level of a category.
+	Levels []uint8
+	// Category is set if the bins have no order.
+	Category bool
+}
+
+// Size counts the bins, Missing included.
+func (s Scale) Size() int {
+	if s.Category {
+		return min(len(s.Levels), maxBins) + 1
+	}
+	return len(s.Cuts) + 2
+}
+
+// Bit is 1 for true and 0 for false, without a branch.
+func Bit(b bool) int {
+	if b {
+		return 1
+	}
+	return 0
+}
+
+// binNumbers runs one binary search per value. The searches of a block advance
+// together, so that none waits for its own last comparison.
+func (s Scale) binNumbers(values []float64, codes []uint8) {
+	var above [256]float64 // above[b] is the least value beyond b cuts
+	for i := range above {
+		above[i] = math.NaN()
+	}
+	copy(above[1:], s.Cuts)
+	first := uint8(128)
+	for int(first) > len(s.Cuts) {
+		first /= 2
+	}
+	const block = 1024
+	for from := 0; from < len(values); from += block {
+		values := values[from:min(from+block, len(values))]
+		codes := codes[from:][:len(values)]
+		clear(codes)
+		for step := first; step > 0; step /= 2 {
+			for i, v := range values {
+				codes[i] += step & -uint8(Bit(v >= above[codes[i]+step]))
+			}
+		}
+		for i, v := range values {
+			codes[i] += uint8(Bit(!math.IsNaN(v)))
+		}
+	}
+}
+
+func (s Scale) binLevels(levels []int32, codes []uint8) {
+	lookup := append([]uint8{Missing}, s.Levels...)
+	codes = codes[:len(levels)]
+	for i, level := range levels {
+		codes[i] = lookup[level+1]
+	}
+}
+
+// levelScale gives each level a bin. Past 255 levels, the rarest share the last.
+func levelScale(levels []int32, count int) Scale {
+	order := make([]int, count)
+	for level := range order {
+		order[level] = level
+	}
+	if count > maxBins {
+		rows := make([]int, count+1)
+		for _, level := range levels {
+			rows[level+1]++
+		}
+		slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(rows[b+1], rows[a+1]) })
+	}
+	s := Scale{Levels: make([]uint8, count), Category: true}
+	for rank, level := range order {
+		s.Levels[level] = uint8(min(rank+1, maxBins))
+	}
+	return s
+}

@@ -1,0 +1,100 @@
+package outline
+
+import (
+	"fmt"
+	"math"
+	"strings"
+
+	"edmlab/pkg/frame"
+	"edmlab/pkg/learn"
+)
+
+// Condition is the values of one input that a branch takes.
+type Condition struct {
+	Input     int
+	Low, High float64 // of a number: Low ≤ x < High
+	Levels    []bool  // of a category
+	Missing   bool
+}
+
+// Below is the condition x < limit.
+func Below(input int, limit float64) Condition {
+	return Condition{Input: input, Low: math.Inf(-1), High: limit}
+}
+
+// From is the condition x ≥ limit.
+func From(input int, limit float64) Condition {
+	return Condition{Input: input, Low: limit, High: math.Inf(1)}
+}
+
+func (c Condition) and(other Condition) Condition {
+	both := Condition{Input: c.Input, Low: max(c.Low, other.Low), High: min(c.High, other.High), Missing: c.Missing && other.Missing}
+	for level, in := range c.Levels {
+		both.Levels = append(both.Levels, in && other.Levels[level])
+	}
+	return both
+}
+
+// words says the condition without its input's name, listing at most most levels.
+func (c Condition) words(input learn.Input, most int) string {
+	present := c.rangeWords(input)
+	if input.Kind == frame.Category {
+		present = c.levelWords(input, most)
+	}
+	switch {
+	case present == "":
+		return "is missing"
+	case c.Missing:
+		return present + " or missing"
+	}
+	return present
+}
+
+func (c Condition) rangeWords(input learn.Input) string {
+	say := frame.FormatNumber
+	if input.Kind == frame.Date {
+		// A cut at noon falls between two dates, and the later means the same.
+		say = func(day float64) string {
+			if math.Mod(2*day, 1) == 0 {
+				day = math.Ceil(day)
+			}
+			return frame.Days("", []float64{day}).Label(0)
+		}
+	}
+	noLow, noHigh := math.IsInf(c.Low, -1), math.IsInf(c.High, 1)
+	switch {
+	case c.Low >= c.High:
+		return ""
+	case noLow && noHigh:
+		return "is present"
+	case noLow:
+		return "< " + say(c.High)
+	case noHigh:
+		return "≥ " + say(c.Low)
+	}
+	return "from " + say(c.Low) + " to under " + say(c.High)
+}
+
+func (c Condition) levelWords(input learn.Input, most int) string {
+	var in, out []string
+	for level, name := range input.Levels {
+		if c.Levels[level] {
+			in = append(in, name)
+		} else {
+			out = append(out, name)
+		}
+	}
+	verb := "is "
+	switch {
+	case len(in) == 0:
+		return ""
+	case len(out) == 0:
+		return "is present"
+	case len(in) > 3 && len(out) < len(in):
+		verb, in = "is not ", out
+	}
+	if len(in) > most+1 {
+		return fmt.Sprintf("%s%s or %d others", verb, strings.Join(in[:most], ", "), len(in)-most)
+	}
+	return verb + strings.Join(in, ", ")
+}
