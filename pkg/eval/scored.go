@@ -37,16 +37,20 @@ func Score(model learn.Model, d *frame.Frame, target string) (*Scored, error) {
 }
 
 func predictBlind(model learn.Model, d *frame.Frame, target string) (*learn.Prediction, *frame.Column, error) {
-	actual, err := d.Col(target)
-	if err != nil {
-		return nil, nil, err
-	}
-	inputs, err := d.Drop(target)
+	actual, inputs, err := withoutOutcome(d, target)
 	if err != nil {
 		return nil, nil, err
 	}
 	prediction, err := model.Predict(inputs)
 	return prediction, actual, err
+}
+
+func withoutOutcome(d *frame.Frame, target string) (outcome *frame.Column, inputs *frame.Frame, err error) {
+	if outcome, err = d.Col(target); err != nil {
+		return nil, nil, err
+	}
+	inputs, err = d.Drop(target)
+	return outcome, inputs, err
 }
 
 // scoreFold scores test, the given rows of a frame whose target has these classes.

@@ -1,0 +1,114 @@
+package eval
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"edmlab/pkg/frame"
+	"edmlab/pkg/learn"
+)
+
+// A Wrapper builds a learner around another, as a balanced ensemble does.
+type Wrapper interface {
+	Wrap(learn.Learner) learn.Learner
+}
+
+// A Balancer is one row of a [Grid]: a step that resamples the training rows, a
+// wrapper around the classifier, or neither.
+type Balancer struct {
+	Name    string
+	Step    learn.Step
+	Wrapper Wrapper
+}
+
+func (b Balancer) around(learner learn.Learner) learn.Learner {
+	if b.Wrapper == nil {
+		return learner
+	}
+	return b.Wrapper.Wrap(learner)
+}
+
+// Grid cross-validates every balancer with every classifier on the same folds.
+// Each fold is prepared once, and balanced once by each balancer.
+type Grid struct {
+	Steps       []learn.Step // come before the balancer: imputing, selecting
+	Balancers   []Balancer   // nil means one, "none", that does nothing
+	Classifiers []Candidate
+	Split       Splitter // nil means five stratified folds
+	By          Metric
+}
+
+// Run does all the work, in parallel, and ranks the combinations. One that
+// fails is reported in the ranking and costs none of the others. progress may be
+// nil; otherwise it is called, never concurrently, after each fit.
+func (g Grid) Run(d *frame.Frame, target string, progress func(done, total int)) (*Ranking, error) {
+	work, err := g.Work(d, target)
+	if err != nil {
+		return nil, err
+	}
+	var results []UnitResult
+	err = work.Do(work.Units, func(result UnitResult) error {
+		if results = append(results, result); progress != nil {
+			progress(len(results), len(work.Units))
+		}
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	return work.Gather(results)
+}
+
+// Pipeline returns one combination as a learner, ready to fit on other rows.
+func (g Grid) Pipeline(balancer, classifier string) (learn.Pipeline, error) {
+	g, err := g.checked()
+	if err != nil {
+		return learn.Pipeline{}, err
+	}
+	b, err := frame.Find("balancer", g.balancerNames(), balancer)
+	if err != nil {
+		return learn.Pipeline{}, err
+	}
+	c, err := frame.Find("classifier", g.classifierNames(), classifier)
+	if err != nil {
+		return learn.Pipeline{}, err
+	}
+	return g.pipeline(b, c), nil
+}
+
+func (g Grid) pipeline(balancer, classifier int) learn.Pipeline {
+	b := g.Balancers[balancer]
+	return learn.Pipeline{Steps: append(slices.Clip(g.Steps), b.Step), Learner: b.around(g.Classifiers[classifier].Learner)}
+}
+
+func (g Grid) balancerNames() []string {
+	return mapped(g.Balancers, func(b Balancer) string { return b.Name })
+}
+
+func (g Grid) classifierNames() []string {
+	return mapped(g.Classifiers, func(c Candidate) string { return c.Name })
+}
+
+// checked returns g with its defaults filled in.
+func (g Grid) checked() (Grid, error) {
+	if len(g.Balancers) == 0 {
+		g.Balancers = []Balancer{{Name: noBalancer}}
+	}
+	if len(g.Classifiers) == 0 {
+		return g, errors.New("the grid has no classifiers")
+	}
+	for _, c := range g.Classifiers {
+		if c.Learner == nil {
+			return g, fmt.Errorf("classifier %q has no learner", c.Name)
+		}
+	}
+	for _, names := range [][]string{g.balancerNames(), g.classifierNames()} {
+		for i, name := range names {
+			if name == "" || slices.Contains(names[:i], name) {
+				return g, fmt.Errorf("each balancer and each classifier needs a name of its own, and these are %q", names)
+			}
+		}
+	}
+	return g, nil
+}

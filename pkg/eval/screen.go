@@ -1,0 +1,201 @@
+package eval
+
+import (
+	"fmt"
+	"math"
+	"regexp"
+	"slices"
+
+	"edmlab/internal/parallel"
+	"edmlab/pkg/frame"
+	"edmlab/pkg/learn"
+)
+
+// A Flaw is a reason to keep a column from a model.
+type Flaw string
+
+// The flaws that [Screen] finds.
+const (
+	Ignored    Flaw = "ignored"
+	Identifier Flaw = "identifier"
+	Giveaway   Flaw = "gives the outcome away"
+	Constant   Flaw = "constant or empty"
+)
+
+// Screen finds the columns that a model should not be given. It is meant to be
+// run once, before the rows are split: it only ever takes columns away, and
+// never for being weak, so it cannot flatter a score.
+//
+// An identifier has a different label on most rows, or is a running number, or
+// has a name such as "student id" and many values. A giveaway by itself tells a
+// class from the rest with a held-out AUC of 0.98 or more, or has values, being
+// empty among them, that mean one minority class 99 times in 100 and cover half
+// of that class. Such columns were usually recorded after the outcome.
+type Screen struct {
+	Ignore []string // left out whatever they hold
+	Keep   []string // kept whatever they hold, though still named if flawed
+}
+
+// A Finding is one column's flaw.
+type Finding struct {
+	Column string
+	Flaw   Flaw
+	Detail string
+	Kept   bool
+}
+
+// Screening is the result of a [Screen].
+type Screening struct {
+	// Clean is the target, as classes, the inputs that passed, and Group.
+	Clean *frame.Frame
+	// Inputs names the columns that passed.
+	Inputs []string
+	// Group names an identifier with repeated values, or is "". Split by it, as
+	// [Screening.Folds] does: that keeps each student on one side of every
+	// split, and the column itself from the models.
+	Group    string
+	Findings []Finding
+}
+
+// Folds returns folds of Clean: grouped by Group if there is one, else stratified.
+func (s *Screening) Folds(folds int, seed uint64) Splitter {
+	if s.Group != "" {
+		return Grouped{Column: s.Group, Folds: folds, Seed: seed}
+	}
+	return Stratified{Folds: folds, Seed: seed}
+}
+
+// Run screens every column of d but target, which must hold classes.
+func (s Screen) Run(d *frame.Frame, target string) (*Screening, error) {
+	d, err := learn.AsClasses(d, target)
+	if err != nil {
+		return nil, err
+	}
+	y, err := readStrata(d, target)
+	if err != nil {
+		return nil, err
+	}
+	_, inputs, err := withoutOutcome(d, target)
+	if err != nil {
+		return nil, err
+	}
+	ignored, err := d.Cols(s.Ignore...)
+	if err != nil {
+		return nil, fmt.Errorf("columns to ignore: %w", err)
+	}
+	kept, err := d.Cols(s.Keep...)
+	if err != nil {
+		return nil, fmt.Errorf("columns to keep: %w", err)
+	}
+	columns := inputs.Columns()
+	findings := make([]Finding, len(columns))
+	parallel.For(len(columns), func(j int) { findings[j] = examine(columns[j], y) })
+
+	result := &Screening{}
+	var leftOut []string
+	groups := 0
+	for j, finding := range findings {
+		c := columns[j]
+		finding.Column, finding.Kept = c.Name(), slices.Contains(kept, c)
+		if distinct := distinctValues(c); finding.Flaw == Identifier && !finding.Kept && namesPerson(c.Name()) && distinct < c.Len()-c.MissingCount() && distinct > groups {
+			result.Group, groups = c.Name(), distinct
+		}
+		if slices.Contains(ignored, c) {
+			finding = Finding{Column: c.Name(), Flaw: Ignored, Detail: "as asked"}
+		}
+		if finding.Flaw != "" {
+			result.Findings = append(result.Findings, finding)
+		}
+		if finding.Flaw != "" && !finding.Kept {
+			leftOut = append(leftOut, c.Name())
+		} else {
+			result.Inputs = append(result.Inputs, c.Name())
+		}
+	}
+	if result.Inputs == nil {
+		return nil, fmt.Errorf("no column is left to learn %q from: %s", y.Target, result.reasons())
+	}
+	result.Clean, err = d.Drop(slices.DeleteFunc(leftOut, func(name string) bool { return name == result.Group })...)
+	return result, err
+}
+
+func examine(c *frame.Column, y strata) Finding {
+	distinct, present := distinctValues(c), c.Len()-c.MissingCount()
+	switch {
+	case present == 0:
+		return Finding{Flaw: Constant, Detail: "no row has a value"}
+	case distinct == 1 && present == c.Len():
+		return Finding{Flaw: Constant, Detail: "every row has the same value"}
+	case identifies(c, distinct, present):
+		return Finding{Flaw: Identifier, Detail: fmt.Sprintf("%d different values in %d rows", distinct, present)}
+	}
+	if detail := givesAway(c, y); detail != "" {
+		return Finding{Flaw: Giveaway, Detail: detail}
+	}
+	return Finding{}
+}
+
+func distinctValues(c *frame.Column) int {
+	if c.Kind() == frame.Category {
+		c = c.Compact()
+	}
+	_, distinct := c.Ranks()
+	return distinct
+}
+
+// identifies needs a score of values, so that a small table's few labels pass.
+func identifies(c *frame.Column, distinct, present int) bool {
+	const fewest, mostRowsEach = 20, 20
+	named := namesPerson(c.Name())
+	switch {
+	case c.Kind() == frame.Date || slices.ContainsFunc(c.Floats(), func(v float64) bool { return v-math.Floor(v) > 0 }):
+		return false
+	case named && (distinct == present || distinct >= fewest && distinct*mostRowsEach >= present):
+		return true
+	case distinct < fewest:
+		return false
+	case c.Kind() != frame.Number:
+		return 2*distinct > present
+	}
+	values := c.Sorted()
+	return distinct == present && (values[present-1]-values[0] < 1.25*float64(present) || slices.IsSorted(c.Floats()))
+}
+
+// namesPerson knows the English, Spanish and Portuguese names of identifiers.
+func namesPerson(name string) bool {
+	const (
+		word   = `(^|[^\pL])(?i:id|identifier|identificador)($|[^\pL])|\p{Ll}I[dD]$|^(?i:id)\p{Lu}\p{Ll}`
+		person = `(student|pupil|learner|user|alumn[oa]|estudiante|alun[oa]|estudante)`
+		label  = `(id|no|nr|num|number|numero|code|cod|codigo|name|nombre|nome)(del?|d[oa])?`
+		whole  = `^(` + label + `)?` + person + `(` + label + `)?$|^(dni|nie|nia|cpf|rut|cedula|matricula|expediente|inscricao|nuinscricao|e-?mail|correo|(full)?name|nombre|nome)$`
+	)
+	return regexp.MustCompile(word).MatchString(name) || regexp.MustCompile(whole).MatchString(frame.Fold(name))
+}
+
+// Columns returns the names of the columns with a flaw, kept or not.
+func (s *Screening) Columns(flaw Flaw) (names []string) {
+	for _, finding := range s.Findings {
+		if finding.Flaw == flaw {
+			names = append(names, finding.Column)
+		}
+	}
+	return names
+}
+
+func (s *Screening) reasons() string {
+	return fmt.Sprintf("%q", mapped(s.Findings, func(f Finding) string { return f.Column + ": " + string(f.Flaw) }))
+}
+
+// Table lists the findings.
+func (s *Screening) Table() *frame.Frame {
+	rows := frame.Rows("column", "finding", "detail", "used")
+	for _, f := range s.Findings {
+		rows.Add(f.Column, f.Flaw, f.Detail, map[bool]string{true: "yes, as asked", false: "no"}[f.Kept])
+	}
+	return rows.Table("Columns screened").Noted(fmt.Sprintf("The models are given %d inputs.", len(s.Inputs)))
+}
+
+// Display shows Table.
+func (s *Screening) Display(minGroup int) (map[string]string, error) {
+	return s.Table().Display(minGroup)
+}
