@@ -13,12 +13,16 @@ import (
 // Variable names the environment variable that holds the file's path.
 const Variable = "EDMLAB_RECORDS"
 
+// ProgressType is the MIME type that marks a display as a report of progress,
+// which `edmlab run` puts on the terminal and leaves out of the notebook.
+const ProgressType = "application/vnd.edmlab.progress"
+
 // Kind says what an Entry holds.
 type Kind string
 
 // The kinds of entry.
 const (
-	Table        Kind = "table"        // Name, and the frame as JSON in Value
+	Table        Kind = "table"        // Name, and the marshalled frame in Value
 	Confidential Kind = "confidential" // the same, for its owner's eyes only
 	Figure       Kind = "figure"       // Name, SVG in Text, and Alt
 	Page         Kind = "page"         // Name, and HTML in Text
@@ -35,7 +39,7 @@ type Entry struct {
 	Name     string
 	Text     string
 	Alt      string
-	Value    json.RawMessage `json:",omitempty"`
+	Value    []byte
 	Source   string
 	MinGroup int // above 0 when the entry describes the user's own students
 }

@@ -70,7 +70,6 @@ func shipped(id string) Paper {
 // gathered is the table that the next claim joins, if nothing else is shown first.
 var gathered struct {
 	display string
-	cell    string
 	results claims.Results
 }
 
@@ -82,8 +81,8 @@ func gather(results ...claims.Result) {
 		send(bundle{plainType: claims.Results(results).Text()}, "")
 		return
 	}
-	if cell := os.Getenv(cellVariable); gathered.display == "" || gathered.display != lastDisplay() || gathered.cell != cell {
-		gathered.display, gathered.cell, gathered.results = "claims-"+rand.Text(), cell, nil
+	if gathered.display == "" || gathered.display != lastDisplay() {
+		gathered.display, gathered.results = "claims-"+rand.Text(), nil
 	}
 	gathered.results = append(gathered.results, results...)
 	send(bundle{htmlType: gathered.results.HTML(), plainType: gathered.results.Text()}, gathered.display)

@@ -1,10 +1,14 @@
 package nb
 
 import (
-	"encoding/json"
+	"crypto/rand"
 	"fmt"
+	"html"
 	"os"
 	"sync"
+	"time"
+
+	"edmlab/internal/record"
 )
 
 const (
@@ -14,24 +18,17 @@ const (
 	svgType      = "image/svg+xml"
 )
 
-const (
-	// markerVariable holds the text with which edmlab's kernel tells a display from other standard output.
-	markerVariable = "EDMLAB_DISPLAY"
-	// cellVariable changes between cells that share a process.
-	cellVariable = "EDMLAB_CELL"
-)
-
 // bundle is one display's content by MIME type.
 type bundle = map[string]string
 
 var screen struct {
 	sync.Mutex
-	gonb *gonbPipes
-	last string // the id of the latest display
+	pipes *gonbPipes
+	last  string // the id of the latest display
 }
 
 // direct reports whether the program runs outside any kernel.
-func direct() bool { return os.Getenv(markerVariable) == "" && os.Getenv("GONB_PIPE") == "" }
+func direct() bool { return os.Getenv("GONB_PIPE") == "" }
 
 func lastDisplay() string {
 	screen.Lock()
@@ -44,16 +41,31 @@ func send(content bundle, id string) {
 	screen.Lock()
 	defer screen.Unlock()
 	screen.last = id
-	switch marker := os.Getenv(markerVariable); {
-	case marker != "":
-		line := Must(json.Marshal(map[string]any{"data": content, "id": id}))
-		Must(fmt.Printf("%s%s\n", marker, line))
-	case direct():
+	if direct() {
 		Must(fmt.Println(content[plainType]))
-	default:
-		if screen.gonb == nil {
-			screen.gonb = Must(openGoNB())
+		return
+	}
+	if screen.pipes == nil {
+		screen.pipes = Must(openGoNB())
+	}
+	Check(screen.pipes.send(content, id))
+}
+
+// Progress returns a function for long work to call as it goes, from any
+// goroutine. It draws a bar in Jupyter, and on the terminal under `edmlab run`.
+func Progress(label string) func(done, total int) {
+	id := "progress-" + rand.Text()
+	var lock sync.Mutex
+	var drawn time.Time
+	return func(done, total int) {
+		lock.Lock()
+		defer lock.Unlock()
+		if direct() || done < total && time.Since(drawn) < 200*time.Millisecond {
+			return
 		}
-		Check(screen.gonb.send(content, id))
+		drawn = time.Now()
+		text := fmt.Sprintf("%s: %d of %d", label, done, total)
+		bar := fmt.Sprintf(`<label><progress value="%d" max="%d"></progress> %s</label>`, done, total, html.EscapeString(text))
+		send(bundle{htmlType: bar, plainType: text, record.ProgressType: text}, id)
 	}
 }

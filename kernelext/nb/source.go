@@ -1,7 +1,7 @@
 package nb
 
 import (
-	"encoding/json"
+	"encoding"
 	"fmt"
 	"html"
 	"strings"
@@ -24,7 +24,7 @@ var Printed = Source{Label: "printed in the paper"}
 // table is a *frame.Frame, which this package must not import.
 type table interface {
 	Records() [][]string
-	json.Marshaler
+	encoding.BinaryMarshaler
 }
 
 // Show displays values, followed by their source.
@@ -101,11 +101,11 @@ func (s Source) credit() {
 	}, "")
 }
 
-func encode(t table) json.RawMessage {
+func encode(t table) []byte {
 	if !record.Wanted() {
 		return nil
 	}
-	return Must(t.MarshalJSON())
+	return Must(t.MarshalBinary())
 }
 
 // checkName admits names that make the same file on every system.

@@ -22,7 +22,7 @@ const (
 // people than minGroup are hidden.
 func (d *Frame) Display(minGroup int) (map[string]string, error) {
 	if minGroup > 0 {
-		d = d.shareable(minGroup)
+		d = d.Shareable(minGroup)
 	}
 	d = d.bounded()
 	cells := make([][]string, len(d.columns))
@@ -43,7 +43,8 @@ func (d *Frame) String() string {
 	return shown["text/plain"]
 }
 
-func (d *Frame) shareable(minGroup int) *Frame {
+// Shareable returns what [Frame.Display] shows of d for a minGroup above zero.
+func (d *Frame) Shareable(minGroup int) *Frame {
 	if !d.summary {
 		outline := Rows("column", "kind", "missing")
 		for _, c := range d.columns {
