@@ -76,7 +76,7 @@ func (s Stratified) Split(d *frame.Frame, target string) (*Plan, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := y.need(folds, fmt.Sprintf("%d folds", folds), "use fewer folds, or merge it with another class"); err != nil {
+	if err := y.fill(folds); err != nil {
 		return nil, err
 	}
 	plan := &Plan{Name: planName(folds, repeats, "stratified folds")}
@@ -103,15 +103,21 @@ type Grouped struct {
 	Seed    uint64
 }
 
-// Split makes the folds.
+// Split makes the folds. A class with fewer rows than folds is an error.
 func (g Grouped) Split(d *frame.Frame, target string) (*Plan, error) {
 	folds, repeats, err := foldCounts(g.Folds, g.Repeats)
 	if err != nil {
 		return nil, err
 	}
+	if g.Column == "" {
+		return nil, fmt.Errorf("grouped folds need the name of the column to group by")
+	}
 	shares := slices.Repeat([]float64{1 / float64(folds)}, folds)
 	groups, err := readGroups(d, target, g.Column, folds)
 	if err != nil {
+		return nil, err
+	}
+	if err := groups.y.fill(folds); err != nil {
 		return nil, err
 	}
 	plan := &Plan{Reserved: []string{groups.name}, Name: planName(folds, repeats, "folds grouped by "+groups.name)}

@@ -169,7 +169,9 @@ func (r *Ranking) failures() []string {
 			names[entry.Problem] += ", " + entry.Name()
 		}
 	}
-	return mapped(problems, func(problem string) string { return fmt.Sprintf("Not ranked: %s. Failed in %s.", names[problem], problem) })
+	return mapped(problems, func(problem string) string {
+		return fmt.Sprintf("Not ranked: %s. Failed in %s.", names[problem], problem)
+	})
 }
 
 // Display shows Table.

@@ -55,6 +55,8 @@ type Screening struct {
 	// split, and the column itself from the models.
 	Group    string
 	Findings []Finding
+
+	target string
 }
 
 // Folds returns folds of Clean: grouped by Group if there is one, else stratified.
@@ -63,6 +65,29 @@ func (s *Screening) Folds(folds int, seed uint64) Splitter {
 		return Grouped{Column: s.Group, Folds: folds, Seed: seed}
 	}
 	return Stratified{Folds: folds, Seed: seed}
+}
+
+// A Partition is test rows set aside, and folds of the other rows to choose
+// among models on. Neither side holds a grouping column.
+type Partition struct {
+	Sets
+	Folds *Plan // of Train
+}
+
+// Partition holds out a quarter of Clean and cuts the rest into folds, with each
+// student on one side of every cut.
+func (s *Screening) Partition(folds int, seed uint64) (*Partition, error) {
+	inputs, outer, err := prepare(s.Clean, s.target, HoldOut{Group: s.Group, Seed: seed})
+	if err != nil {
+		return nil, err
+	}
+	held := outer.Folds[0]
+	inner, err := s.Folds(folds, seed).Split(s.Clean.Take(held.Train), s.target)
+	if err != nil {
+		return nil, fmt.Errorf("with a quarter of the rows set aside, %w", err)
+	}
+	inner.Reserved = nil
+	return &Partition{Sets{inputs.Take(held.Train), inputs.Take(held.Test)}, inner}, nil
 }
 
 // Run screens every column of d but target, which must hold classes.
@@ -91,7 +116,7 @@ func (s Screen) Run(d *frame.Frame, target string) (*Screening, error) {
 	findings := make([]Finding, len(columns))
 	parallel.For(len(columns), func(j int) { findings[j] = examine(columns[j], y) })
 
-	result := &Screening{}
+	result := &Screening{target: y.Target}
 	var leftOut []string
 	groups := 0
 	for j, finding := range findings {
@@ -167,7 +192,7 @@ func namesPerson(name string) bool {
 		word   = `(^|[^\pL])(?i:id|identifier|identificador)($|[^\pL])|\p{Ll}I[dD]$|^(?i:id)\p{Lu}\p{Ll}`
 		person = `(student|pupil|learner|user|alumn[oa]|estudiante|alun[oa]|estudante)`
 		label  = `(id|no|nr|num|number|numero|code|cod|codigo|name|nombre|nome)(del?|d[oa])?`
-		whole  = `^(` + label + `)?` + person + `(` + label + `)?$|^(dni|nie|nia|cpf|rut|cedula|matricula|expediente|inscricao|nuinscricao|e-?mail|correo|(full)?name|nombre|nome)$`
+		whole  = `^(` + label + `)?` + person + `(` + label + `)?$|^(codigo|code|dni|nie|nia|cpf|rut|cedula|matricula|expediente|inscricao|nuinscricao|e-?mail|correo|(full)?name|nombre|nome)$`
 	)
 	return regexp.MustCompile(word).MatchString(name) || regexp.MustCompile(whole).MatchString(frame.Fold(name))
 }

@@ -46,6 +46,10 @@ func (s strata) need(least int, purpose, remedy string) error {
 	return nil
 }
 
+func (s strata) fill(folds int) error {
+	return s.need(folds, fmt.Sprintf("%d folds", folds), "use fewer folds, or merge it with another class")
+}
+
 func (s strata) shuffled(seed uint64, repeat int) [][]int {
 	random := rand.New(rand.NewPCG(seed, uint64(repeat)))
 	shuffled := make([][]int, len(s.rows))
