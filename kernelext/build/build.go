@@ -1,0 +1,185 @@
+// Package build compiles cells' programs in a scratch module that can import
+// the edmlab library.
+//
+// The go command builds the imported packages, into the user's ordinary build
+// cache. While their sources stay the same, a program then costs only one run
+// of the compiler and one of the linker.
+package build
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+
+	"golang.org/x/mod/modfile"
+
+	"edmlab/kernelext/proc"
+)
+
+// Tag is the build tag of cells. Packages use it to leave out what is slow to link.
+const Tag = "leancell"
+
+// Module is the scratch module.
+type Module struct {
+	Dir     string
+	Library string   // the folder of the edmlab module
+	AutoGet bool     // fetch the modules of unknown imports
+	Flags   []string // extra flags for go build
+
+	scratch  *proc.Scratch
+	env      []string
+	tools    toolchain
+	packages map[string]*Package
+	sources  map[string]string // a stamp of each file and folder that the packages came from
+	index    *index
+}
+
+type toolchain struct{ GOROOT, GOTOOLDIR, GOVERSION, GOFLAGS, GOMODCACHE, GOARCH string }
+
+// Failure is the output of a build tool that refused the code.
+type Failure struct{ Output string }
+
+func (f *Failure) Error() string { return f.Output }
+
+// New makes the module in a scratch folder.
+func New(scratch *proc.Scratch, library string, env []string) (*Module, error) {
+	if _, err := exec.LookPath("go"); err != nil {
+		return nil, errors.New("cells need the go command, which is not on PATH: install Go from https://go.dev/dl")
+	}
+	m := &Module{Dir: filepath.Join(scratch.Dir, "module"), Library: library, AutoGet: true, scratch: scratch}
+	if err := os.Mkdir(m.Dir, 0o700); err != nil {
+		return nil, err
+	}
+	m.SetEnv(env)
+	return m, m.Reset()
+}
+
+// Reset writes a new go.mod. A workspace, rather than a replacement, makes the
+// library a main module, so it shares compiled packages with "go run .".
+func (m *Module) Reset() error {
+	name := filepath.Join(m.Library, "go.mod")
+	text, err := os.ReadFile(name)
+	if err != nil {
+		return err
+	}
+	library, err := modfile.ParseLax(name, text, nil)
+	if err != nil {
+		return err
+	}
+	if library.Go == nil {
+		return fmt.Errorf("%s names no Go version", name)
+	}
+	version := "go " + library.Go.Version + "\n"
+	work := filepath.Join(m.Dir, "go.work")
+	if _, err := os.Stat(work); err != nil {
+		if err := os.WriteFile(work, fmt.Appendf(nil, "%s\nuse .\nuse %q\n", version, m.Library), 0o600); err != nil {
+			return err
+		}
+	}
+	return os.WriteFile(filepath.Join(m.Dir, "go.mod"), []byte("module cells\n\n"+version), 0o600)
+}
+
+// SetEnv sets the environment of the build tools.
+func (m *Module) SetEnv(env []string) {
+	m.env = append(slices.Clone(env), "GOWORK=", "GOTMPDIR="+m.scratch.Dir, "PWD="+m.Dir)
+	m.tools, m.packages = toolchain{}, nil
+}
+
+// Env returns the environment of the build tools.
+func (m *Module) Env() []string { return slices.Clone(m.env) }
+
+func (m *Module) run(ctx context.Context, env []string, program string, args ...string) ([]byte, error) {
+	var stdout, stderr bytes.Buffer
+	cmd := exec.Command(program, args...)
+	cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr = m.Dir, slices.Concat(m.env, env), &stdout, &stderr
+	err := m.scratch.Run(ctx, cmd)
+	if _, refused := errors.AsType[*exec.ExitError](err); refused {
+		return nil, &Failure{strings.TrimSpace(stdout.String() + stderr.String())}
+	}
+	return stdout.Bytes(), err
+}
+
+// Go runs the go command in the module.
+func (m *Module) Go(ctx context.Context, args ...string) ([]byte, error) {
+	return m.run(ctx, nil, "go", args...)
+}
+
+func (m *Module) findTools(ctx context.Context) error {
+	if m.tools.GOROOT != "" {
+		return nil
+	}
+	out, err := m.Go(ctx, "env", "-json", "GOROOT", "GOTOOLDIR", "GOVERSION", "GOFLAGS", "GOMODCACHE", "GOARCH")
+	if err != nil {
+		return err
+	}
+	return json.Unmarshal(out, &m.tools)
+}
+
+// anyLinkname lets programs reach the hook by which they see which files they read.
+const anyLinkname = "-checklinkname=0"
+
+// goFlags returns the user's flags, with ours added to their tags and linker flags.
+func (m *Module) goFlags() []string {
+	tags := strings.Fields(strings.ReplaceAll(m.userFlag("tags"), ",", " "))
+	return append(slices.Clone(m.Flags), "-tags="+strings.Join(append(tags, Tag), ","), "-ldflags="+m.userFlag("ldflags")+" "+anyLinkname)
+}
+
+func (m *Module) userFlags() []string { return append(strings.Fields(m.tools.GOFLAGS), m.Flags...) }
+
+func (m *Module) userFlag(name string) (value string) {
+	all := m.userFlags()
+	for i, flag := range all {
+		if flag, rest, joined := strings.Cut(strings.TrimLeft(flag, "-"), "="); flag == name && joined {
+			value = rest
+		} else if flag == name && i+1 < len(all) {
+			value = all[i+1]
+		}
+	}
+	return value
+}
+
+// direct reports whether the compiler and the linker need no flags from the user.
+func (m *Module) direct() bool {
+	harmless := []string{"buildvcs", "trimpath", "tags", "mod", "modcacherw", "p", "count", "v"}
+	for _, flag := range m.userFlags() {
+		if name, _, _ := strings.Cut(strings.TrimLeft(flag, "-"), "="); !slices.Contains(harmless, name) {
+			return false
+		}
+	}
+	return true
+}
+
+// Build compiles a main package, whose imports have been loaded. With link, it
+// makes a program at the returned path, which the next Build replaces.
+func (m *Module) Build(ctx context.Context, source string, link bool) (string, error) {
+	program := filepath.Join(m.scratch.Dir, "cell")
+	if runtime.GOOS == "windows" {
+		program += ".exe"
+	}
+	_ = os.Remove(program)
+	if err := os.WriteFile(filepath.Join(m.Dir, "main.go"), []byte(source), 0o600); err != nil {
+		return "", err
+	}
+	if !m.direct() {
+		_, err := m.Go(ctx, slices.Concat([]string{"build", "-o", program}, m.goFlags(), []string{"main.go"})...)
+		return program, err
+	}
+	object, config := filepath.Join(m.scratch.Dir, "cell.a"), m.importConfig()
+	// Both tools end soon, so collecting their garbage is wasted time.
+	env := []string{"GOGC=off", "GOMEMLIMIT=1GiB", "GOROOT=" + m.tools.GOROOT}
+	_, err := m.run(ctx, env, filepath.Join(m.tools.GOTOOLDIR, "compile"),
+		"-o", object, "-p", "main", "-complete", "-e", "-dwarf=false", "-nolocalimports", "-trimpath", m.Dir, "-importcfg", config, "-pack", "main.go")
+	if err != nil || !link {
+		return "", err
+	}
+	_, err = m.run(ctx, env, filepath.Join(m.tools.GOTOOLDIR, "link"), "-o", program, "-s", "-w", anyLinkname, "-buildmode=exe", "-importcfg", config, object)
+	return program, err
+}

@@ -1,0 +1,166 @@
+package keep
+
+import (
+	"flag"
+	"fmt"
+	"os"
+	"runtime"
+	"runtime/debug"
+	"time"
+)
+
+// Steps are the parts of a generated program, by number.
+type Steps map[int]Step
+
+// Step is a piece of a cell: a main or init function, or statements that give
+// variables their values.
+type Step struct {
+	Call      func()
+	Run       func() error
+	Flags     bool // parse the command line first
+	Variables Variables
+}
+
+// Variables are the variables that a step declares.
+type Variables []struct {
+	Name    string
+	Pointer any
+}
+
+// The first words of a Crash file, beside the runtime's own.
+const (
+	Returned = "error: "
+	Panicked = "panic: "
+)
+
+var (
+	plan   Plan
+	inputs watcher
+)
+
+// Main carries out the plan and ends the process. setLogger installs the hook,
+// which only a program that is linked for it can reach.
+func Main(program interface{ Steps() Steps }, setLogger func(Logger)) struct{} {
+	if err := readGob(os.Getenv(PlanVariable), &plan); err != nil {
+		fmt.Fprintln(os.Stderr, "this program runs only as a cell of the edmlab kernel:", err)
+		os.Exit(2)
+	}
+	if crash, err := os.Create(plan.Dir.Crash()); err == nil {
+		_ = debug.SetCrashOutput(crash, debug.CrashOptions{})
+		_ = crash.Close()
+	}
+	setLogger(&inputs)
+	if plan.Keyboard {
+		go watchKeyboard()
+	}
+	// The goroutine that initialises packages is tied to one thread, which slows it.
+	go func() {
+		defer func() {
+			if value := recover(); value != nil {
+				fail(Panicked, value)
+			}
+		}()
+		carryOut(program.Steps())
+		os.Exit(0)
+	}()
+	select {}
+}
+
+func carryOut(steps Steps) {
+	memory := newMemory(steps)
+	quiet := false
+	for _, action := range plan.Actions {
+		if action.Quiet != quiet && action.Do != Load {
+			quiet = action.Quiet
+			signal(map[bool]Signal{true: Quiet, false: Loud}[quiet], stdout, stderr)
+		}
+		step := steps[action.Step]
+		switch action.Do {
+		case Run:
+			step.run()
+		case Load:
+			memory.load(action.Step)
+		case Redo:
+			step.run()
+			memory.redone(action.Step)
+		case Compute:
+			memory.compute(action.Step)
+		}
+	}
+}
+
+func (s Step) run() {
+	if s.Flags {
+		flag.Parse()
+	}
+	if s.Call != nil {
+		s.Call()
+	} else if err := s.Run(); err != nil {
+		fail(Returned, err)
+	}
+}
+
+// fail ends the process, leaving the kernel to show the message and the place.
+func fail(kind string, value any) {
+	if _, isError := value.(error); isError && kind == Panicked {
+		if _, isBug := value.(runtime.Error); !isBug {
+			kind = Returned // nb.Must and its like
+		}
+	}
+	_ = os.WriteFile(plan.Dir.Crash(), fmt.Appendf(nil, "%s%v\n\n%s", kind, value, debug.Stack()), 0o600)
+	os.Exit(1)
+}
+
+// The streams as they were at the start, since a cell may replace them.
+var stdout, stderr = os.Stdout, os.Stderr
+
+func signal(s Signal, streams ...*os.File) {
+	for _, stream := range streams {
+		_, _ = stream.WriteString(plan.Mark + string(s))
+	}
+}
+
+// Result returns the function that takes the values of a cell's last
+// expression. An error among them fails the cell; show, if any, gets the rest.
+func Result(show func(...any)) func(...any) {
+	return func(values ...any) {
+		switch last := values[len(values)-1].(type) {
+		case error:
+			fail(Returned, last)
+		case nil:
+			values = values[:len(values)-1]
+		}
+		if show != nil && len(values) > 0 {
+			signal(Answer, stdout)
+			show(values...)
+		}
+	}
+}
+
+// watchKeyboard signals each time that something waits to read standard input.
+// A reader holds the file's read lock, so an empty raw read has to wait too.
+func watchKeyboard() {
+	raw, err := os.Stdin.SyscallConn()
+	for err == nil {
+		const pause = 20 * time.Millisecond
+		time.Sleep(pause)
+		done := make(chan error)
+		started := make(chan bool)
+		go func() {
+			close(started)
+			done <- raw.Read(func(uintptr) bool { return true })
+		}()
+		<-started
+		select {
+		case err = <-done:
+			continue
+		case <-time.After(3 * pause):
+		}
+		select {
+		case err = <-done:
+		default:
+			signal(WantsLine, stdout)
+			err = <-done
+		}
+	}
+}

@@ -1,0 +1,117 @@
+// Package keep runs inside a cell's process. It runs the steps that the kernel
+// asks for, saves the variables that they compute, and restores those that
+// earlier cells saved.
+//
+// A value is saved by copying its memory graph, so unexported fields,
+// interfaces, shared pointers and NaN all survive. Functions, channels, open
+// files and the like cannot be copied; the step's Record says so.
+package keep
+
+import (
+	"encoding/gob"
+	"os"
+	"path/filepath"
+	"strconv"
+)
+
+// PlanVariable is the environment variable that holds the path of the plan.
+const PlanVariable = "EDMLAB_PLAN"
+
+// Plan is what the kernel asks of one process.
+type Plan struct {
+	Dir      Folder
+	Mark     string // starts a Signal in the standard streams
+	Keyboard bool   // signal when something waits for standard input
+	Actions  []Action
+	// Uses lists, for each step that has values, all the steps that those
+	// values were computed from, in an order that depends only on the code.
+	Uses map[int][]int
+}
+
+// Action is one thing to do with a step.
+type Action struct {
+	Do    Verb
+	Step  int
+	Quiet bool // its output has been seen before
+}
+
+// Verb says what an Action does.
+type Verb int
+
+const (
+	Run     Verb = iota // run the step and keep nothing
+	Load                // restore its variables
+	Redo                // run it for the sake of variables that could not be kept
+	Compute             // run it and keep its variables
+)
+
+// Signal is a byte that follows Plan.Mark, and so arrives in order with what is printed.
+type Signal = byte
+
+const (
+	Quiet     Signal = 'q' // what follows has been seen before
+	Loud      Signal = 'l'
+	Answer    Signal = 'a' // the next display is the cell's last expression
+	WantsLine Signal = 'i'
+)
+
+// Record is what Compute found out.
+type Record struct {
+	Variables []Description
+	Inputs    []Input
+	Changed   []int  // the steps whose variables it changed, or may have
+	Digest    string // equal for equal values, though not always
+}
+
+// Description describes a variable.
+type Description struct {
+	Name, Type string
+	Bytes      int64
+	Unkept     string   // why it could not be kept, or ""
+	Columns    []string // of a data frame
+}
+
+// Folder holds the files by which the kernel and its cells talk.
+type Folder string
+
+func (f Folder) file(step int, kind string) string {
+	return filepath.Join(string(f), strconv.Itoa(step)+"."+kind)
+}
+
+// Crash is the file that holds the message and stack of a failed process.
+func (f Folder) Crash() string { return filepath.Join(string(f), "crash") }
+
+// Write stores a plan and returns its path.
+func (p Plan) Write() (string, error) {
+	name := filepath.Join(string(p.Dir), "plan")
+	return name, writeGob(name, p)
+}
+
+// Record reads what Compute left for a step.
+func (f Folder) Record(step int) (record Record, err error) {
+	return record, readGob(f.file(step, "record"), &record)
+}
+
+// Remove deletes what Compute left for a step.
+func (f Folder) Remove(step int) {
+	_ = os.Remove(f.file(step, "record"))
+	_ = os.Remove(f.file(step, "values"))
+}
+
+func writeGob(name string, value any) error {
+	file, err := os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o600)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	return gob.NewEncoder(file).Encode(value)
+}
+
+func readGob(name string, value any) error {
+	file, err := os.Open(name)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	return gob.NewDecoder(file).Decode(value)
+}

@@ -1,0 +1,363 @@
+package session
+
+import (
+	"context"
+	"crypto/sha256"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"edmlab/kernelext/cell"
+	"edmlab/kernelext/keep"
+)
+
+// kept is what is known of the values that a declaration has computed.
+type kept struct {
+	keep.Record
+	origin
+	version string // changes when the values may have changed
+	noted   bool   // the user knows that some of it is computed at each use
+}
+
+// origin is what a declaration's values come from, apart from files.
+type origin struct {
+	code, libraries string
+	values          []source
+}
+
+type source struct{ name, version string }
+
+func digest(parts ...any) string {
+	return fmt.Sprintf("%x", sha256.Sum256(fmt.Appendf(nil, "%q", parts)))
+}
+
+// planner decides, for one cell, what to restore and what to compute.
+type planner struct {
+	*Session
+	job        *job
+	executable *executable
+	everywhere []*cell.Decl
+	uses       map[*cell.Decl][]cell.Use
+}
+
+// inputs returns the code and the variables that running d can reach.
+// Statements run after the init functions, and so depend on those too.
+func (p *planner) inputs(d *cell.Decl) (code []*cell.Decl, uses []cell.Use) {
+	code, uses = p.scope.Inputs(d)
+	if d.Kind == cell.Statements {
+		for _, e := range p.everywhere {
+			moreCode, moreUses := p.scope.Inputs(e)
+			code, uses = append(code, moreCode...), append(uses, moreUses...)
+		}
+	}
+	return code, slices.DeleteFunc(uses, func(u cell.Use) bool { return u.Decl == d })
+}
+
+// usesOf returns the variables that d needs: those that it names, and earlier
+// ones whose computation changes them, as drawing a number changes a generator.
+func (p *planner) usesOf(d *cell.Decl) []cell.Use {
+	if uses, ok := p.uses[d]; ok {
+		return uses
+	}
+	_, uses := p.inputs(d)
+	for _, changer := range p.changers(p.scope, p.scope.Needs(d)) {
+		if changer.ID < d.ID && !slices.Contains(p.scope.Needs(changer), d) {
+			uses = append(uses, cell.Use{Decl: changer, Name: changer.Names[0]})
+		}
+	}
+	p.uses[d] = uses
+	return uses
+}
+
+// changers returns the variables whose computation changes one of the declarations' values.
+func (s *Session) changers(scope cell.Scope, decls []*cell.Decl) []*cell.Decl {
+	var changers []*cell.Decl
+	for d, k := range s.kept {
+		if d.Kind == cell.Var && len(k.Changed) > 0 && scope.Owner(d.Names[0]) == d &&
+			slices.ContainsFunc(decls, func(other *cell.Decl) bool { return slices.Contains(k.Changed, other.ID) }) {
+			changers = append(changers, d)
+		}
+	}
+	slices.SortFunc(changers, func(a, b *cell.Decl) int { return a.ID - b.ID })
+	return changers
+}
+
+func (s *Session) withChangers(scope cell.Scope, roots []*cell.Decl) []*cell.Decl {
+	for {
+		needs := scope.Needs(roots...)
+		more := slices.DeleteFunc(s.changers(scope, needs), func(d *cell.Decl) bool { return slices.Contains(needs, d) })
+		if len(more) == 0 {
+			return needs
+		}
+		roots = append(needs, more...)
+	}
+}
+
+// order lists the roots and all the values that they need, each after its own needs.
+func (p *planner) order(roots ...*cell.Decl) ([]*cell.Decl, error) {
+	var order []*cell.Decl
+	done := map[*cell.Decl]bool{}
+	var visit func(*cell.Decl) error
+	visit = func(d *cell.Decl) error {
+		if _, seen := done[d]; seen {
+			return nil
+		}
+		done[d] = false
+		for _, use := range p.usesOf(d) {
+			if finished, seen := done[use.Decl]; seen && !finished {
+				return &cell.Problem{Cell: d.Cell(), Line: d.Line(), Message: fmt.Sprintf(
+					"this uses %s, but cell %d computes %[1]s from what is declared here: give one of them a new name", use.Name, use.Decl.Cell())}
+			}
+			if err := visit(use.Decl); err != nil {
+				return err
+			}
+		}
+		done[d], order = true, append(order, d)
+		return nil
+	}
+	for _, d := range roots {
+		if err := visit(d); err != nil {
+			return nil, err
+		}
+	}
+	return order, nil
+}
+
+func (p *planner) originOf(d *cell.Decl) origin {
+	code, _ := p.inputs(d)
+	var texts, exports []string
+	for _, c := range code {
+		texts = append(texts, c.Text())
+		for _, path := range p.executable.program.ImportsOf(c) {
+			if pkg := p.module.Package(path); pkg != nil {
+				exports = append(exports, pkg.Export)
+			}
+		}
+	}
+	o := origin{code: digest(texts), libraries: digest(exports)}
+	for _, use := range p.usesOf(d) {
+		s := source{name: use.Name}
+		if k := p.kept[use.Decl]; k != nil {
+			s.version = k.version
+		}
+		o.values = append(o.values, s)
+	}
+	return o
+}
+
+// stale says why d's values must be computed, or "" if the kept ones stand.
+func (p *planner) stale(d *cell.Decl) string {
+	k := p.kept[d]
+	if k == nil {
+		return "it was not finished"
+	}
+	now := p.originOf(d)
+	if now.code != k.code {
+		return "its code has changed"
+	}
+	if now.libraries != k.libraries {
+		return "a package that it uses has changed"
+	}
+	for _, value := range slices.Concat(now.values, k.values) {
+		if !slices.Contains(k.values, value) || !slices.Contains(now.values, value) {
+			return value.name + " has changed"
+		}
+	}
+	for _, input := range k.Inputs {
+		if !input.Changed(p.dir, p.getenv) {
+			continue
+		}
+		if input.Kind == keep.Environment {
+			return "$" + input.Name + " has changed"
+		}
+		return input.Name + " has changed"
+	}
+	return ""
+}
+
+// runJob brings the values that a cell needs up to date, and runs the cell.
+func (s *Session) runJob(ctx context.Context, j *job, e *executable) error {
+	own := slices.DeleteFunc(slices.Clone(j.parsed.Decls), func(d *cell.Decl) bool { return !runs(d) })
+	if len(own) == 0 && len(s.scope.Everywhere()) == 0 {
+		return nil
+	}
+	p := &planner{s, j, e, s.scope.Everywhere(), map[*cell.Decl][]cell.Use{}}
+	order, err := p.order(p.inTurn(own)...)
+	if err != nil {
+		return err
+	}
+	isOld := func(d *cell.Decl) bool { return d.HasValues() && !slices.Contains(own, d) }
+	for i, d := range order {
+		if !slices.ContainsFunc(order[i:], func(d *cell.Decl) bool { return isOld(d) && p.stale(d) != "" }) {
+			break
+		}
+		// Each is computed in a process of its own, so that whatever else it
+		// changes does not reach this cell.
+		if !d.HasValues() || p.stale(d) == "" {
+			continue
+		}
+		if isOld(d) {
+			j.note("Computing %s again, because %s.", p.names(d), p.stale(d))
+		}
+		if err := p.run(ctx, []*cell.Decl{d}, isOld(d)); err != nil {
+			return err
+		}
+		clear(p.uses)
+	}
+	err = p.run(ctx, slices.DeleteFunc(p.inTurn(own), func(d *cell.Decl) bool {
+		return d.HasValues() && p.kept[d] != nil && !slices.Contains(p.everywhere, d)
+	}), false)
+	if err == nil {
+		p.noteChanges(own)
+	}
+	return err
+}
+
+// inTurn puts steps in the order of a Go program: variables, init functions, main.
+func (p *planner) inTurn(steps []*cell.Decl) []*cell.Decl {
+	var all []*cell.Decl
+	for _, kind := range []cell.Kind{cell.Var, cell.Init, cell.Statements, cell.Main} {
+		for _, d := range slices.Concat(p.everywhere, steps) {
+			if d.Kind == kind && !slices.Contains(all, d) {
+				all = append(all, d)
+			}
+		}
+	}
+	return all
+}
+
+func (p *planner) names(d *cell.Decl) string {
+	names := slices.DeleteFunc(slices.Clone(d.Names), func(name string) bool { return p.scope.Owner(name) != d })
+	if len(names) == 0 {
+		return "the earlier " + strings.Join(d.Names, ", ")
+	}
+	return strings.Join(names, ", ")
+}
+
+// run starts one process that runs the steps, after restoring what they use.
+func (p *planner) run(ctx context.Context, steps []*cell.Decl, quiet bool) error {
+	alone := len(steps) == 1 && steps[0].HasValues() && len(p.everywhere) > 0
+	roots := steps
+	if alone && steps[0].Kind == cell.Statements {
+		roots = p.inTurn(steps)
+	}
+	plan := keep.Plan{Dir: p.folder, Uses: map[int][]int{}}
+	var loads []keep.Action
+	var computed []*cell.Decl
+	planned := map[*cell.Decl]keep.Verb{}
+	var add func(d *cell.Decl, verb keep.Verb)
+	add = func(d *cell.Decl, verb keep.Verb) {
+		if old, ok := planned[d]; ok && (old != keep.Load || verb == keep.Load) {
+			return
+		}
+		planned[d] = verb
+		if verb == keep.Load {
+			loads = append(loads, keep.Action{Do: verb, Step: d.ID})
+			return
+		}
+		for _, use := range p.usesOf(d) {
+			add(use.Decl, p.verbFor(use, steps))
+		}
+		silent := quiet || verb == keep.Redo && !slices.Contains(p.everywhere, d) || !slices.Contains(steps, d) && verb == keep.Run
+		plan.Actions = append(plan.Actions, keep.Action{Do: verb, Step: d.ID, Quiet: silent})
+		if verb == keep.Compute {
+			computed = append(computed, d)
+		}
+	}
+	for _, d := range roots {
+		add(d, p.verbFor(cell.Use{Decl: d}, steps))
+	}
+	// Restoring comes first, while the values that others point into are untouched.
+	loads = slices.DeleteFunc(loads, func(a keep.Action) bool {
+		return slices.ContainsFunc(plan.Actions, func(b keep.Action) bool { return a.Step == b.Step })
+	})
+	plan.Actions = append(loads, plan.Actions...)
+	needed, err := p.order(roots...)
+	if err != nil {
+		return err
+	}
+	for _, d := range needed {
+		sources, _ := p.order(d)
+		for _, source := range sources[:len(sources)-1] {
+			plan.Uses[d.ID] = append(plan.Uses[d.ID], source.ID)
+		}
+	}
+	for _, d := range computed {
+		p.setKept(d, nil)
+	}
+	err = p.start(ctx, p.job, p.executable, plan)
+	p.collect(computed)
+	return err
+}
+
+// verbFor chooses how a process gets a variable, or runs a step.
+func (p *planner) verbFor(use cell.Use, steps []*cell.Decl) keep.Verb {
+	d, k := use.Decl, p.kept[use.Decl]
+	switch {
+	case !d.HasValues():
+		return keep.Run
+	case slices.Contains(p.everywhere, d) && k != nil && p.stale(d) == "":
+		return keep.Redo
+	case k == nil || slices.Contains(steps, d):
+		return keep.Compute
+	}
+	for _, v := range k.Variables {
+		if v.Name == use.Name && v.Unkept != "" {
+			if !k.noted && v.Unkept != "-" {
+				p.job.note("%s is computed again in each cell that uses it, because %s.", v.Name, v.Unkept)
+			}
+			k.noted = true
+			return keep.Redo
+		}
+	}
+	return keep.Load
+}
+
+// collect takes up the records that a process left, even one that then failed.
+func (p *planner) collect(computed []*cell.Decl) {
+	for _, d := range computed {
+		record, err := p.folder.Record(d.ID)
+		if err != nil {
+			continue
+		}
+		k := &kept{Record: record}
+		p.setKept(d, k)
+		k.origin = p.originOf(d)
+		k.version = digest(k.code, k.libraries, k.values, k.Digest)
+	}
+}
+
+// setKept replaces what is known of a declaration; nil deletes its values.
+func (s *Session) setKept(d *cell.Decl, k *kept) {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	if k != nil {
+		s.kept[d] = k
+		return
+	}
+	delete(s.kept, d)
+	s.folder.Remove(d.ID)
+}
+
+// discardUnneeded deletes the values that no name leads to any more.
+func (s *Session) discardUnneeded() {
+	unneeded := maps.Clone(s.kept)
+	for _, d := range s.scope.Needs(s.scope.Decls()...) {
+		delete(unneeded, d)
+	}
+	for d := range unneeded {
+		s.setKept(d, nil)
+	}
+}
+
+// noteChanges tells the user that assigning to an earlier cell's variable does not last.
+func (p *planner) noteChanges(own []*cell.Decl) {
+	for _, d := range own {
+		for _, name := range d.Changed() {
+			if p.scope.Owner(name) != d {
+				p.job.note("The change to %s lasts until the end of this cell. To keep it, declare it again: %[1]s := …", name)
+			}
+		}
+	}
+}
