@@ -72,9 +72,9 @@ func TestFriedmanAndPairsMatchSciPy(t *testing.T) {
 	for i := range want.Exact {
 		agree(t, exact[i].A+exact[i].B, []float64{want.Exact[i], want.Holm[i], want.Nemenyi[i], want.Normal[i]}, exact[i].P, exact[i].Holm, exact[i].Nemenyi, normal[i].P)
 	}
-	// The mean ranks and the critical difference of the reference make these runs.
+	// The ranks are 1.54, 2.33, 2.42, 4.08 and 4.62, and the critical difference 1.76.
 	svg, err := c.Plot().SVG()
-	for _, run := range []string{"E to C", "C to A"} {
+	for _, run := range []string{"E to C", "D to B", "B to A"} {
 		if err != nil || !strings.Contains(svg, run) {
 			t.Errorf("the diagram lacks the run %q (ranks %.2f, critical %.2f): %v", run, want.MeanRanks, want.Critical, err)
 		}

@@ -1,0 +1,67 @@
+package eval
+
+import (
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"edmlab/pkg/frame"
+	"edmlab/pkg/learn/learntest"
+)
+
+func TestScreenNamesEachFlawAndPassesHonestInputs(t *testing.T) {
+	const n = 600
+	honest := learntest.Students(n, 3, 0.05, 1)
+	class, _ := must(honest.Col(outcome)).Factor()
+	random := rand.New(rand.NewPCG(1, 1))
+	shuffled := random.Perm(n)
+	numbers := func(name string, value func(i int) float64) *frame.Column {
+		return frame.Numbers(name, mapped(upTo(n), value))
+	}
+	onlyFor := func(held bool, value float64) float64 { return map[bool]float64{true: value, false: math.NaN()}[held] }
+	d := must(honest.With(
+		frame.Texts("ref", mapped(shuffled, func(i int) string { return fmt.Sprint("S", i) })),
+		numbers("row", func(i int) float64 { return float64(shuffled[i] + 1000) }),
+		numbers("StudentID", func(i int) float64 { return float64(shuffled[i] * 977) }),
+		numbers("income", func(i int) float64 { return float64(shuffled[i] * 977) }),
+		numbers("paid", func(i int) float64 { return float64(shuffled[i] % 200) }),
+		numbers("campus id", func(i int) float64 { return float64(i % 4) }),
+		numbers("final mark", func(i int) float64 { return float64(class[i]) + random.Float64() }),
+		numbers("leaving day", func(i int) float64 { return onlyFor(class[i] == 0, random.Float64()) }),
+		numbers("exit survey", func(i int) float64 { return onlyFor(class[i] == 0 && i%3 > 0, 1) }),
+		numbers("empty", func(int) float64 { return math.NaN() }),
+		numbers("year", func(int) float64 { return 2024 }),
+	))
+	s := must(Screen{Ignore: []string{"Shift"}, Keep: []string{"final mark"}}.Run(d, outcome))
+	same(t, "identifiers", []string{"ref", "row", "StudentID"}, s.Columns(Identifier))
+	same(t, "giveaways", []string{"final mark", "leaving day", "exit survey"}, s.Columns(Giveaway))
+	same(t, "constants", []string{"empty", "year"}, s.Columns(Constant))
+	same(t, "inputs", []string{"mark", "absences", "noise", "course", "income", "paid", "campus id", "final mark"}, s.Inputs)
+	same(t, "columns", len(s.Inputs)+1, len(s.Clean.Columns()))
+	_, err := Screen{}.Run(must(d.Select("ref", "empty", outcome)), outcome)
+	refused(t, err, "no column is left")
+	_, err = Screen{Ignore: []string{"mrak"}}.Run(d, outcome)
+	refused(t, err, "mrak")
+}
+
+func TestRepeatedIdentifierKeepsAStudentOnOneSide(t *testing.T) {
+	once := learntest.Students(100, 2, 0, 1)
+	d := withStudents(once.Take(mapped(upTo(300), func(i int) int { return i / 3 })))
+	for _, ignore := range [][]string{nil, {"student"}} {
+		s := must(Screen{Ignore: ignore}.Run(d, outcome))
+		same(t, "group", "student", s.Group)
+		p := must(s.Partition(3, 1))
+		sides := []Sets{p.Sets}
+		for _, fold := range p.Folds.Folds {
+			sides = append(sides, Sets{p.Train.Take(fold.Train), p.Train.Take(fold.Test)})
+		}
+		for _, sets := range sides {
+			_, err := must(witness{}.remember(sets.Train)).Apply(must(sets.Test.Drop(outcome)))
+			if err != nil || slices.Contains(sets.Test.Names(), "student") {
+				t.Errorf("a student is on both sides, or is an input: %v", err)
+			}
+		}
+	}
+}
