@@ -1,0 +1,83 @@
+package feature
+
+import (
+	"gonum.org/v1/gonum/mat"
+	"gonum.org/v1/gonum/stat"
+
+	"edmlab/internal/parallel"
+	"edmlab/pkg/frame"
+	"edmlab/pkg/internal/space"
+	"edmlab/pkg/learn"
+)
+
+// regressions holds, for each class, the covariances of the inputs and, last,
+// the class's indicator.
+type regressions []mat.SymDense
+
+func newRegressions(t *learn.Training, members [][]int) regressions {
+	r := make(regressions, len(members))
+	parallel.For(len(r), func(class int) {
+		indicator := make([]float64, t.Len())
+		for _, row := range members[class] {
+			indicator[row] = 1
+		}
+		x := mat.NewDense(t.Len(), len(t.Inputs)+1, nil)
+		for j, c := range t.Inputs {
+			x.SetCol(j, predictor(c, indicator))
+		}
+		x.SetCol(len(t.Inputs), indicator)
+		stat.CovarianceMatrix(&r[class], x, nil)
+	})
+	return r
+}
+
+// predictor returns a number's z-scores, or the mean of y in each row's category.
+func predictor(c *frame.Column, y []float64) []float64 {
+	if c.Kind() != frame.Category {
+		if p := space.Of([]*frame.Column{c}); p.Numbers > 0 {
+			return p.Values
+		}
+		return make([]float64, len(y))
+	}
+	codes, levels := c.Factor()
+	sums, counts := make([]float64, len(levels)+1), make([]float64, len(levels)+1)
+	for i, code := range codes {
+		sums[code+1] += y[i]
+		counts[code+1]++
+	}
+	rates := make([]float64, len(y))
+	for i, code := range codes {
+		rates[i] = sums[code+1] / counts[code+1]
+	}
+	return rates
+}
+
+// determination eliminates the columns one at a time, passing over any that the
+// earlier ones explain; what remains of the indicator's variance is unexplained.
+func (r regressions) determination(columns []int) (mean float64) {
+	n := len(columns) + 1
+	left := make([]float64, n*n)
+	for class := range r {
+		covariance := &r[class]
+		order := append(columns[:n-1:n-1], covariance.SymmetricDim()-1)
+		for a := range n {
+			for b := a; b < n; b++ {
+				left[a*n+b] = covariance.At(order[a], order[b])
+			}
+		}
+		total := left[n*n-1]
+		for p, column := range columns {
+			if left[p*n+p] <= 1e-10*covariance.At(column, column)+1e-20 {
+				continue
+			}
+			for a := p + 1; a < n; a++ {
+				factor := left[p*n+a] / left[p*n+p]
+				for b := a; b < n; b++ {
+					left[a*n+b] -= factor * left[p*n+b]
+				}
+			}
+		}
+		mean += (1 - left[n*n-1]/total) / float64(len(r))
+	}
+	return mean
+}

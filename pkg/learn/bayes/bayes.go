@@ -1,0 +1,143 @@
+// Package bayes is naive Bayes for mixed columns: within each class, a normal
+// distribution for every number and smoothed shares for every category.
+// A missing value is passed over, in training and in prediction.
+package bayes
+
+import (
+	"math"
+	"slices"
+
+	"edmlab/pkg/frame"
+	"edmlab/pkg/internal/space"
+	"edmlab/pkg/learn"
+	"edmlab/pkg/learn/internal/dense"
+)
+
+func init() { learn.Register(&model{}) }
+
+// Naive holds the settings of a naive Bayes classifier.
+type Naive struct {
+	Smoothing float64 // added to each category's count in each class; 0 means 1
+}
+
+// leastVariance is added to each class's variance, in units of the column's own.
+const leastVariance = 1e-9
+
+// normal is a class's distribution of z-scores.
+type normal struct{ mean, variance float64 }
+
+// evidence is one column's distribution in each class.
+type evidence struct {
+	axis      space.Axis
+	normals   []normal
+	logShares []float64 // by level, then class
+}
+
+type model struct {
+	schema    learn.Schema
+	logPriors []float64
+	columns   []evidence
+}
+
+// Fit learns the classes in target from the other columns.
+func (n Naive) Fit(d *frame.Frame, target string) (learn.Model, error) {
+	if err := space.Default("Smoothing", &n.Smoothing, 1, 1e9); err != nil {
+		return nil, err
+	}
+	t, members, err := space.Classes(d, target)
+	if err != nil {
+		return nil, err
+	}
+	m := &model{schema: t.Schema}
+	for _, rows := range members {
+		m.logPriors = append(m.logPriors, math.Log(float64(len(rows))/float64(t.Len())))
+	}
+	for _, c := range t.Inputs {
+		if c.Kind() == frame.Category {
+			m.columns = append(m.columns, countShares(c, members, n.Smoothing))
+		} else {
+			m.columns = append(m.columns, fitNormals(c.Floats(), members))
+		}
+	}
+	return m, nil
+}
+
+func countShares(c *frame.Column, members [][]int, smoothing float64) evidence {
+	codes, levels := c.Factor()
+	k := len(members)
+	shares := make([]float64, len(levels)*k)
+	for class, rows := range members {
+		total := smoothing * float64(len(levels))
+		for _, row := range rows {
+			if codes[row] >= 0 {
+				shares[int(codes[row])*k+class]++
+				total++
+			}
+		}
+		for i := class; i < len(shares); i += k {
+			shares[i] = math.Log((shares[i] + smoothing) / total)
+		}
+	}
+	return evidence{logShares: shares}
+}
+
+// fitNormals gives a class with fewer than two values the column's variance.
+func fitNormals(values []float64, members [][]int) evidence {
+	e := evidence{axis: space.Standard(values)}
+	if e.axis.Constant {
+		return e
+	}
+	for _, rows := range members {
+		var count, mean, squares float64
+		for _, row := range rows {
+			if z := e.axis.Scale(values[row]); !math.IsNaN(z) {
+				count++
+				offset := z - mean
+				mean += offset / count
+				squares += offset * (z - mean)
+			}
+		}
+		variance := 1.0
+		if count > 1 {
+			variance = squares/count + leastVariance
+		}
+		e.normals = append(e.normals, normal{mean, variance})
+	}
+	return e
+}
+
+// addTo adds each row's log likelihood under each of k classes.
+func (e evidence) addTo(scores []float64, k int, c *frame.Column) {
+	if c.Kind() == frame.Category {
+		codes, _ := c.Factor()
+		for i, code := range codes {
+			for class := 0; class < k && code >= 0; class++ {
+				scores[i*k+class] += e.logShares[int(code)*k+class]
+			}
+		}
+		return
+	}
+	for class, n := range e.normals {
+		logVariance := math.Log(n.variance)
+		for i, v := range c.Floats() {
+			if offset := e.axis.Scale(v) - n.mean; !math.IsNaN(offset) {
+				scores[i*k+class] -= (min(offset*offset, 1e100)/n.variance + logVariance) / 2
+			}
+		}
+	}
+}
+
+func (m *model) Predict(d *frame.Frame) (*learn.Prediction, error) {
+	inputs, notes, err := m.schema.Align(d)
+	if err != nil {
+		return nil, err
+	}
+	p := &learn.Prediction{Classes: m.schema.Classes, Notes: notes, Values: slices.Repeat(m.logPriors, d.Len())}
+	for j, e := range m.columns {
+		e.addTo(p.Values, len(m.logPriors), inputs[j])
+	}
+	for i := range d.Len() {
+		dense.Softmax(p.Row(i))
+	}
+	return p, nil
+}

@@ -1,0 +1,94 @@
+package mlp
+
+import (
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"edmlab/pkg/internal/simd"
+)
+
+// layer is a hidden layer. It has a row of weights for each input, of which
+// the last is the constant 1, and it adds such a constant to its own outputs.
+type layer struct {
+	inputs, units int
+	weights       []float32
+}
+
+// width is the padded length of a row of weights or of outputs.
+func (l layer) width() int { return simd.Pad(l.units + 1) }
+
+type network struct {
+	hidden  []layer
+	classes int
+	output  []float32 // a row of weights for each class
+}
+
+// newNetwork draws weights uniformly, within Glorot and Bengio's bounds.
+func newNetwork(inputs int, hidden []int, classes int, random *rand.Rand) network {
+	draw := func(rows, used, width int) []float32 {
+		bound := math.Sqrt(6 / float64(rows+used))
+		weights := make([]float32, rows*width)
+		for row := range slices.Chunk(weights, width) {
+			for i := range used {
+				row[i] = float32(bound * (2*random.Float64() - 1))
+			}
+		}
+		return weights
+	}
+	n := network{classes: classes}
+	var l layer
+	for _, units := range hidden {
+		l = layer{inputs: inputs + 1, units: units}
+		l.weights = draw(l.inputs, units, l.width())
+		n.hidden, inputs = append(n.hidden, l), units
+	}
+	n.output = draw(classes, l.units+1, l.width())
+	return n
+}
+
+func (n network) clone() network {
+	n.hidden, n.output = slices.Clone(n.hidden), slices.Clone(n.output)
+	for i := range n.hidden {
+		n.hidden[i].weights = slices.Clone(n.hidden[i].weights)
+	}
+	return n
+}
+
+// pass holds what a batch of rows leaves in each hidden layer.
+type pass struct {
+	network
+	inputs  [][]simd.Entry // the latest row's
+	outputs [][]float32
+}
+
+func newPass(n network, rows int) *pass {
+	p := &pass{network: n, inputs: make([][]simd.Entry, len(n.hidden))}
+	for _, l := range n.hidden {
+		p.outputs = append(p.outputs, make([]float32, rows*l.width()))
+	}
+	return p
+}
+
+// forward writes the class scores of the batch's slot-th row.
+func (p *pass) forward(scores []float64, input []simd.Entry, slot int) {
+	p.inputs[0] = input
+	var out []float32
+	for i, l := range p.hidden {
+		if i > 0 {
+			p.inputs[i] = p.inputs[i][:0]
+			for unit, v := range out[:l.inputs] {
+				if v > 0 {
+					p.inputs[i] = append(p.inputs[i], simd.Entry{Index: int32(unit), Value: v})
+				}
+			}
+		}
+		out = p.outputs[i][slot*l.width():][:l.width()]
+		simd.Combine(out, l.weights, p.inputs[i])
+		simd.Gate(out, out)
+		out[l.units] = 1
+	}
+	for c := range scores {
+		scores[c] = float64(simd.Dot(out, p.output[c*len(out):]))
+	}
+}
