@@ -36,7 +36,8 @@ func (m *Model) outline() outline.Tree {
 
 func (m *Model) conditions(n dtree.Node) (left, right outline.Condition) {
 	input, goesRight := int(n.Input), m.tree.Right(n.Rule)
-	if scale := m.coder.Scales[input]; scale.Category {
+	scale := m.coder.Scales[input]
+	if scale.Category {
 		left.Input, right.Input = input, input
 		for _, bin := range scale.Levels {
 			left.Levels = append(left.Levels, goesRight.Bit(bin) == 0)
@@ -49,8 +50,8 @@ func (m *Model) conditions(n dtree.Node) (left, right outline.Condition) {
 		}
 		left, right = outline.Below(input, cut), outline.From(input, cut)
 	}
-	left.Missing = m.gapped[input] && goesRight.Bit(bins.Missing) == 0
-	right.Missing = m.gapped[input] && !left.Missing
+	left.Missing = scale.Gaps && goesRight.Bit(bins.Missing) == 0
+	right.Missing = scale.Gaps && !left.Missing
 	return left, right
 }
 

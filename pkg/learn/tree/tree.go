@@ -57,10 +57,9 @@ type CART struct {
 
 // Model is a fitted tree. It remembers the branches that pruning removed.
 type Model struct {
-	coder  bins.Coder
-	grown  nested
-	steps  []Step
-	gapped []bool // by input: whether training had missing values
+	coder bins.Coder
+	grown nested
+	steps []Step
 
 	// The subtree in use, with its nodes level by level.
 	step int
@@ -106,9 +105,6 @@ func (c CART) Grow(d *frame.Frame, target string) (*Model, error) {
 	}
 	p.MinRisk = complexity * p.Risk(samples)
 	m := &Model{coder: coder, grown: grow(p, samples)}
-	for _, column := range p.X.Columns {
-		m.gapped = append(m.gapped, slices.Contains(column.Codes, bins.Missing))
-	}
 	m.steps = m.grown.steps(complexity)
 	if c.Prune != Unpruned || c.Folds > 0 {
 		crossValidate(p, m.steps, m.grown.Risk[0], min(cmp.Or(c.Folds, 10), t.Len()), c.Seed)

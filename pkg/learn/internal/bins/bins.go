@@ -4,6 +4,7 @@
 package bins
 
 import (
+	"bytes"
 	"runtime"
 	"sync"
 	"weak"
@@ -44,6 +45,7 @@ func of(c *frame.Column) *Column {
 		} else {
 			b.column.Scale = numberScale(c.Floats(), b.column.Codes)
 		}
+		b.column.Gaps = bytes.IndexByte(b.column.Codes, Missing) >= 0
 	})
 	return b.column
 }

@@ -19,6 +19,8 @@ type Scale struct {
 	Levels []uint8
 	// Category is set if the bins have no order.
 	Category bool
+	// Gaps is set if training had missing values.
+	Gaps bool
 }
 
 // Size counts the bins, Missing included.

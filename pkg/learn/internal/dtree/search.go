@@ -1,7 +1,7 @@
 package dtree
 
 import (
-	"cmp"
+	"math"
 	"math/bits"
 	"slices"
 
@@ -171,17 +171,28 @@ func (g *Grower) orderLevels(samples []Sample) {
 	}
 }
 
-// SortBy sorts items by their keys, keeping the order of ties.
+// SortBy sorts items by their keys; ties, to twelve digits, go by item.
 func SortBy(items []uint8, key *[256]float64) {
-	if len(items) > 48 {
-		keys := *key // a copy, so that the caller's stays on its stack
-		slices.SortStableFunc(items, func(a, b uint8) int { return cmp.Compare(keys[a], keys[b]) })
+	const few = 32
+	var room [few]int64
+	keys := room[:0]
+	for _, item := range items {
+		k := int64(math.Float64bits(key[item]))
+		keys = append(keys, (k^k>>63&math.MaxInt64)&^255|int64(item))
+	}
+	if len(keys) > few {
+		slices.Sort(keys)
+		for i, k := range keys {
+			items[i] = uint8(k)
+		}
 		return
 	}
-	for i, item := range items {
-		for ; i > 0 && key[items[i-1]] > key[item]; i-- {
-			items[i] = items[i-1]
+	// Counting the smaller keys does more work than sorting, but never branches.
+	for _, k := range keys {
+		rank := 0
+		for _, other := range keys {
+			rank += bins.Bit(other < k)
 		}
-		items[i] = item
+		items[rank] = uint8(k)
 	}
 }
