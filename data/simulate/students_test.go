@@ -48,3 +48,15 @@ func TestLogitRecoversTheStudentEffects(t *testing.T) {
 		}
 	}
 }
+
+func TestGapsSpareTheOutcome(t *testing.T) {
+	d, err := simulate.Gaps(simulate.Students(2000, 1), 0.1, 1, "target")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, c := range d.Columns() {
+		if gaps := c.MissingCount(); (c.Name() == "Target") != (gaps == 0) || gaps > 0 && (gaps < 150 || gaps > 250) {
+			t.Errorf("%s has %d gaps", c.Name(), gaps)
+		}
+	}
+}

@@ -228,7 +228,7 @@ func (h HoldOut) Sets(d *frame.Frame, target string) (Sets, error) {
 	if err != nil {
 		return Sets{}, err
 	}
-	return Sets{inputs.Take(plan.Folds[0].Train), inputs.Take(plan.Folds[0].Test)}, nil
+	return plan.Folds[0].sets(inputs), nil
 }
 
 // prepare returns the folds and the columns of d that a model may see.

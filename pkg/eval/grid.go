@@ -60,21 +60,10 @@ func (g Grid) Run(d *frame.Frame, target string, progress func(done, total int))
 	return work.Gather(results)
 }
 
-// Pipeline returns one combination as a learner, ready to fit on other rows.
-func (g Grid) Pipeline(balancer, classifier string) (learn.Pipeline, error) {
-	g, err := g.checked()
-	if err != nil {
-		return learn.Pipeline{}, err
-	}
-	b, err := frame.Find("balancer", g.balancerNames(), balancer)
-	if err != nil {
-		return learn.Pipeline{}, err
-	}
-	c, err := frame.Find("classifier", g.classifierNames(), classifier)
-	if err != nil {
-		return learn.Pipeline{}, err
-	}
-	return g.pipeline(b, c), nil
+// Compare ranks whole learners, such as pipelines that differ in one step, on
+// the same folds: see [Ranking.Brief].
+func Compare(candidates []Candidate, d *frame.Frame, target string, split Splitter) (*Ranking, error) {
+	return Grid{Classifiers: candidates, Split: split}.Run(d, target, nil)
 }
 
 func (g Grid) pipeline(balancer, classifier int) learn.Pipeline {

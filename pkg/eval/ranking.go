@@ -158,6 +158,34 @@ func (r *Ranking) Table() *frame.Frame {
 		Noted(r.failures()...)
 }
 
+// Brief is Table for one balancer's worth of candidates, under the heading kind.
+func (r *Ranking) Brief(title, kind string) *frame.Frame {
+	table := r.Table()
+	columns := slices.DeleteFunc(slices.Clone(table.Columns()), func(c *frame.Column) bool {
+		return !slices.Contains([]string{"classifier", string(r.By), string(ByAccuracy), string(ByF1), "sd", "p"}, c.Name())
+	})
+	columns[0] = columns[0].Named(kind)
+	return frame.Table(title+": "+r.Baseline.Plan.Name, columns...).Noted(table.Notes()...)
+}
+
+// Wide has the ranking metric with a row for each balancer and a column for each
+// classifier, missing where the combination failed.
+func (r *Ranking) Wide() *frame.Frame {
+	columns := []*frame.Column{frame.Texts("balancer", r.balancers)}
+	for _, classifier := range r.classifiers {
+		columns = append(columns, frame.Numbers(classifier, mapped(r.balancers, func(balancer string) float64 { return r.score(balancer, classifier) })))
+	}
+	return frame.Table(fmt.Sprintf("Held-out %s", r.By), columns...)
+}
+
+func (r *Ranking) score(balancer, classifier string) float64 {
+	entry, err := r.Find(balancer, classifier)
+	if err != nil {
+		return math.NaN()
+	}
+	return r.By.Of(entry.Mean)
+}
+
 // failures has a sentence for each different problem.
 func (r *Ranking) failures() []string {
 	var problems []string
@@ -183,14 +211,13 @@ func (r *Ranking) Display(minGroup int) (map[string]string, error) {
 func (r *Ranking) Plot() *chart.Figure {
 	heat := chart.Heat{Rows: r.balancers, Columns: r.classifiers, Shading: chart.Shading{Label: string(r.By)}}
 	for _, balancer := range r.balancers {
-		values, texts := make([]float64, len(r.classifiers)), make([]string, len(r.classifiers))
-		for c, classifier := range r.classifiers {
-			values[c], texts[c] = math.NaN(), "failed"
-			if entry, err := r.Find(balancer, classifier); err == nil {
-				values[c] = r.By.Of(entry.Mean)
-				texts[c] = fmt.Sprintf("%.3f", values[c])
+		values := mapped(r.classifiers, func(classifier string) float64 { return r.score(balancer, classifier) })
+		texts := mapped(values, func(value float64) string {
+			if math.IsNaN(value) {
+				return "failed"
 			}
-		}
+			return fmt.Sprintf("%.3f", value)
+		})
 		heat.Values, heat.Text = append(heat.Values, values), append(heat.Text, texts)
 	}
 	return chart.New(fmt.Sprintf("Held-out %s of each balancer and classifier", r.By), "Classifier", "Balancer", heat).

@@ -59,37 +59,6 @@ type Screening struct {
 	target string
 }
 
-// Folds returns folds of Clean: grouped by Group if there is one, else stratified.
-func (s *Screening) Folds(folds int, seed uint64) Splitter {
-	if s.Group != "" {
-		return Grouped{Column: s.Group, Folds: folds, Seed: seed}
-	}
-	return Stratified{Folds: folds, Seed: seed}
-}
-
-// A Partition is test rows set aside, and folds of the other rows to choose
-// among models on. Neither side holds a grouping column.
-type Partition struct {
-	Sets
-	Folds *Plan // of Train
-}
-
-// Partition holds out a quarter of Clean and cuts the rest into folds, with each
-// student on one side of every cut.
-func (s *Screening) Partition(folds int, seed uint64) (*Partition, error) {
-	inputs, outer, err := prepare(s.Clean, s.target, HoldOut{Group: s.Group, Seed: seed})
-	if err != nil {
-		return nil, err
-	}
-	held := outer.Folds[0]
-	inner, err := s.Folds(folds, seed).Split(s.Clean.Take(held.Train), s.target)
-	if err != nil {
-		return nil, fmt.Errorf("with a quarter of the rows set aside, %w", err)
-	}
-	inner.Reserved = nil
-	return &Partition{Sets{inputs.Take(held.Train), inputs.Take(held.Test)}, inner}, nil
-}
-
 // Run screens every column of d but target, which must hold classes.
 func (s Screen) Run(d *frame.Frame, target string) (*Screening, error) {
 	d, err := learn.AsClasses(d, target)

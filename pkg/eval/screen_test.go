@@ -52,10 +52,10 @@ func TestRepeatedIdentifierKeepsAStudentOnOneSide(t *testing.T) {
 	for _, ignore := range [][]string{nil, {"student"}} {
 		s := must(Screen{Ignore: ignore}.Run(d, outcome))
 		same(t, "group", "student", s.Group)
-		p := must(s.Partition(3, 1))
+		p := must(s.Partition(3, 210, 1))
 		sides := []Sets{p.Sets}
-		for _, fold := range p.Folds.Folds {
-			sides = append(sides, Sets{p.Train.Take(fold.Train), p.Train.Take(fold.Test)})
+		for i := range p.Folds.Folds {
+			sides = append(sides, p.Fold(i))
 		}
 		for _, sets := range sides {
 			_, err := must(witness{}.remember(sets.Train)).Apply(must(sets.Test.Drop(outcome)))

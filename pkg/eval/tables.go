@@ -63,6 +63,25 @@ func (s *Scored) Table() *frame.Frame {
 // Display shows Table, and never the rows.
 func (s *Scored) Display(minGroup int) (map[string]string, error) { return s.Table().Display(minGroup) }
 
+// SideBySide has a row of metrics for each of several models, with DeLong's
+// interval for the AUC where the outcome has classes.
+func SideBySide(title string, names []string, scored ...*Scored) *frame.Frame {
+	if len(scored) == 0 {
+		return frame.Table(title)
+	}
+	rows := mapped(scored, (*Scored).Metrics)
+	table := metricTable(title, "model", names, scored[0].Classes, rows)
+	if scored[0].Classes == nil {
+		return table
+	}
+	lower, upper := make([]float64, len(scored)), make([]float64, len(scored))
+	for i, s := range scored {
+		lower[i], upper[i] = s.AUCInterval()
+	}
+	return frame.Table(title, slices.Insert(slices.Clone(table.Columns()), 2, frame.Numbers("lower", lower), frame.Numbers("upper", upper))...).
+		Counting("n").Noted("lower and upper are DeLong's 95% interval for the AUC.")
+}
+
 // ClassTable scores each class against the rest.
 func (s *Scored) ClassTable() *frame.Frame {
 	rows := frame.Rows("class", "n", "auc", "average precision", "sensitivity", "specificity", "precision", "f1")

@@ -108,7 +108,7 @@ func (w *Work) Do(units []Unit, done func(UnitResult) error) error {
 		}
 		if folds[unit.Fold] == nil {
 			folds[unit.Fold] = &stage{step: learn.Steps(w.grid.Steps), input: func() (Sets, error) {
-				return Sets{w.d.Take(w.plan.Folds[unit.Fold].Train), w.d.Take(w.plan.Folds[unit.Fold].Test)}, nil
+				return w.plan.Folds[unit.Fold].sets(w.d), nil
 			}}
 		}
 		at, fold := [2]int{unit.Fold, unit.Balancer}, folds[unit.Fold]

@@ -1,0 +1,79 @@
+package eval
+
+import (
+	"fmt"
+	"slices"
+
+	"edmlab/pkg/frame"
+	"edmlab/pkg/learn"
+)
+
+// A Partition keeps choosing a model apart from scoring it: choose on the Folds
+// of Trial, refit on Train, and score once on Test. No frame holds a grouping column.
+type Partition struct {
+	Sets
+	Trial *frame.Frame // Train, or a stratified sample of it
+	Folds *Plan        // of Trial
+}
+
+// Folds returns folds of Clean: grouped by Group if there is one, else stratified.
+func (s *Screening) Folds(folds int, seed uint64) Splitter {
+	if s.Group != "" {
+		return Grouped{Column: s.Group, Folds: folds, Seed: seed}
+	}
+	return Stratified{Folds: folds, Seed: seed}
+}
+
+// Partition holds out a quarter of Clean, with each student on one side of
+// every cut. Trial has about trialRows rows, or all of Train if that is 0 or
+// more than there are; sampling leaves a rare class a hundred rows if it has them.
+func (s *Screening) Partition(folds, trialRows int, seed uint64) (*Partition, error) {
+	inputs, outer, err := prepare(s.Clean, s.target, HoldOut{Group: s.Group, Seed: seed})
+	if err != nil {
+		return nil, err
+	}
+	held := outer.Folds[0]
+	trial, err := sample(s.Clean.Take(held.Train), s.target, trialRows, seed)
+	if err != nil {
+		return nil, err
+	}
+	trial, inner, err := prepare(trial, s.target, s.Folds(folds, seed))
+	if err != nil {
+		return nil, fmt.Errorf("with a quarter of the rows set aside for testing, %w", err)
+	}
+	inner.Reserved = nil
+	return &Partition{held.sets(inputs), trial, inner}, nil
+}
+
+func sample(d *frame.Frame, target string, size int, seed uint64) (*frame.Frame, error) {
+	const leastOfAClass = 100
+	if size <= 0 || size >= d.Len() {
+		return d, nil
+	}
+	y, err := readStrata(d, target)
+	if err != nil {
+		return nil, err
+	}
+	var kept []int
+	for _, rows := range y.shuffled(seed, 0) {
+		due := int(ratio(size, d.Len()) * float64(len(rows)))
+		kept = append(kept, rows[:min(len(rows), max(due, leastOfAClass))]...)
+	}
+	slices.Sort(kept)
+	return d.Take(kept), nil
+}
+
+// Fold returns the rows of one of Folds, counted from 0, for a trial too costly
+// to repeat on them all.
+func (p *Partition) Fold(i int) Sets { return p.Folds.Folds[i].sets(p.Trial) }
+
+func (f Fold) sets(d *frame.Frame) Sets { return Sets{d.Take(f.Train), d.Take(f.Test)} }
+
+// Try fits learner on Train and scores Test.
+func (s Sets) Try(learner learn.Learner, target string) (*Scored, error) {
+	model, err := learner.Fit(s.Train, target)
+	if err != nil {
+		return nil, err
+	}
+	return Score(model, s.Test, target)
+}
