@@ -30,7 +30,8 @@ const (
 	Claim        Kind = "claim"        // Name, and a claims.Result as JSON in Value
 	Finding      Kind = "finding"      // Markdown in Text
 	Banner       Kind = "banner"       // plain Text
-	Input        Kind = "input"        // a public file's Name, and its path in Text
+	Credit       Kind = "credit"       // a Source that has been shown, also as Name
+	Input        Kind = "input"        // a path in Text; Name is the same, or set/file for public data
 )
 
 // Entry is one thing that a cell has published.

@@ -91,12 +91,14 @@ func (l literal) Format(state fmt.State, verb rune) {
 	var out strings.Builder
 	text := fmt.Sprintf(fmt.FormatString(state, verb), l.value)
 	for i, r := range text {
+		// "-" and "1." start a list when a space follows, but are also parts of numbers.
+		listMark := strings.ContainsRune("-+.)", r) && strings.Trim(text[:i], "0123456789-+") == "" && !startsWithDigit(text[i+1:])
 		switch {
 		case r == '\n' || r == '\r':
 			out.WriteByte(' ')
 		case r == '$':
 			out.WriteString("<span>&#36;</span>") // MathJax pairs dollar signs only within one element
-		case strings.ContainsRune("\\`*_[]<>&|~#!:@", r), i == 0 && (r == '-' || r == '+') && !startsWithDigit(text[1:]):
+		case listMark || strings.ContainsRune("\\`*_[]<>&|~#!:@", r):
 			fmt.Fprintf(&out, "&#%d;", r)
 		default:
 			out.WriteRune(r)
