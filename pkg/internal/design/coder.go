@@ -114,19 +114,27 @@ func levelsOf(e *expr, d *frame.Frame, rows []int) ([]string, error) {
 		occurs[codes[row]] = true
 	}
 	var present []string
-	numbers := 0
 	for code, level := range levels {
 		if occurs[code] {
-			if present = append(present, level); readsAsNumber(level) {
-				numbers++
-			}
+			present = append(present, level)
 		}
 	}
-	// Bands such as 0, 1, 2, 3+ are few; many numbers and a stray word are a typing slip.
-	if e.op == opColumn && numbers > 5 && numbers < len(present) && 4*numbers >= 3*len(present) {
+	if e.op == opColumn && MostlyNumbers(present) {
 		return nil, fmt.Errorf("%w; if it is a category, write factor(%s)", notNumbers(c), e.text)
 	}
 	return present, nil
+}
+
+// MostlyNumbers reports whether a category's levels look like numbers with a
+// stray word among them. Bands such as 0, 1, 2, 3+ are too few to count.
+func MostlyNumbers(levels []string) bool {
+	numbers := 0
+	for _, level := range levels {
+		if readsAsNumber(level) {
+			numbers++
+		}
+	}
+	return numbers > 5 && numbers < len(levels) && 4*numbers >= 3*len(levels)
 }
 
 // Levels returns the levels of a column that is coded as a category, the
