@@ -24,12 +24,13 @@ type Kind string
 const (
 	Table        Kind = "table"        // Name, and the marshalled frame in Value
 	Confidential Kind = "confidential" // the same, for its owner's eyes only
-	Figure       Kind = "figure"       // Name, SVG in Text, and Alt
+	Figure       Kind = "figure"       // Name, and SVG in Text
 	Page         Kind = "page"         // Name, and HTML in Text
 	Cover        Kind = "cover"        // the Name of the front page's figure
 	Claim        Kind = "claim"        // Name, and a claims.Result as JSON in Value
 	Finding      Kind = "finding"      // Markdown in Text
 	Banner       Kind = "banner"       // plain Text
+	Stop         Kind = "stop"         // the notebook ends here, for the reason in Text
 	Credit       Kind = "credit"       // a Source that has been shown, also as Name
 	Input        Kind = "input"        // a path in Text; Name is the same, or set/file for public data
 )
@@ -39,7 +40,6 @@ type Entry struct {
 	Kind     Kind
 	Name     string
 	Text     string
-	Alt      string
 	Value    []byte
 	Source   string
 	MinGroup int // above 0 when the entry describes the user's own students

@@ -25,7 +25,6 @@ type Summary struct {
 	Findings []string // in Markdown
 	Claims   claims.Results
 	CoverSVG string
-	CoverAlt string
 	Links    []Link
 }
 

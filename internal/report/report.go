@@ -34,6 +34,7 @@ type figure struct {
 	Image   template.URL
 	Alt     string
 	Caption string
+	Twin    string
 }
 
 // Report returns the page for an executed notebook.
@@ -88,15 +89,19 @@ func outputBlock(output notebook.Output, prose *prose) block {
 }
 
 // svgFigure embeds an SVG as an image, which keeps its ids and styles to itself.
-func svgFigure(svg, description string) *figure {
+// twin is its plain-text form.
+func svgFigure(svg, twin string) *figure {
 	var labels struct {
-		Title string `xml:"title"`
+		Title       string `xml:"title"`
+		Description string `xml:"desc"`
 	}
-	_ = xml.Unmarshal([]byte(svg), &labels) // a figure with no readable title has no caption
+	_ = xml.Unmarshal([]byte(svg), &labels) // a figure with no readable labels makes do with its twin
+	alt := cmp.Or(labels.Description, twin, labels.Title, "Figure")
 	return &figure{
 		Image:   template.URL(dataURL("image/svg+xml", base64.StdEncoding.EncodeToString([]byte(svg)))),
-		Alt:     cmp.Or(description, labels.Title, "Figure"),
-		Caption: labels.Title,
+		Alt:     alt,
+		Caption: cmp.Or(labels.Title, alt),
+		Twin:    twin,
 	}
 }
 

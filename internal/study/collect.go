@@ -82,7 +82,7 @@ func (r *Result) collect(entries []record.Entry) error {
 	}
 	if len(figures) > 0 {
 		chosen := figures[max(0, slices.IndexFunc(figures, func(e record.Entry) bool { return e.Name == cover }))]
-		s.CoverSVG, s.CoverAlt = chosen.Text, chosen.Alt
+		s.CoverSVG = chosen.Text
 	}
 	if err := r.addTables(tables); err != nil {
 		return err

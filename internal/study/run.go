@@ -70,14 +70,15 @@ func (j *Job) Run(ctx context.Context, options Options) (*Result, error) {
 	if file, err := notebook.Find(parameters, "file"); err == nil && strings.Join(file.Values, "") != "" {
 		execution.LeaveOut = "paper"
 	}
-	result := &Result{job: j, data: options.Data, files: outdir.Files{}}
-	if result.Notebook, err = j.Notebook.Execute(ctx, execution); err != nil {
-		return nil, err
-	}
+	executed, failure := j.Notebook.Execute(ctx, execution)
 	entries, err := record.Read(records)
-	if err != nil {
+	if executed != nil && len(entries) > 0 && entries[len(entries)-1].Kind == record.Stop {
+		failure = nil
+	}
+	if err := cmp.Or(failure, err); err != nil {
 		return nil, err
 	}
+	result := &Result{Notebook: executed, job: j, data: options.Data, files: outdir.Files{}}
 	if err := result.collect(latest(entries)); err != nil {
 		return nil, err
 	}

@@ -14,9 +14,11 @@
 package nb
 
 import (
+	"errors"
 	"fmt"
 	"html"
 	"io"
+	"slices"
 	"strings"
 
 	"edmlab/internal/record"
@@ -61,12 +63,9 @@ func Finding(format string, args ...any) {
 }
 
 func say(format string, args []any) (markdown string) {
-	plain, escaped := make([]any, len(args)), make([]any, len(args))
-	for i, arg := range args {
-		if list, ok := arg.([]string); ok {
-			arg = enumerate(list)
-		}
-		plain[i], escaped[i] = arg, literal{arg}
+	plain, escaped := inWords(args), make([]any, len(args))
+	for i, arg := range plain {
+		escaped[i] = literal{arg}
 		if _, ok := arg.(Markdown); ok {
 			escaped[i] = arg
 		}
@@ -76,11 +75,17 @@ func say(format string, args []any) (markdown string) {
 	return markdown
 }
 
-func enumerate(list []string) string {
-	if len(list) < 2 {
-		return strings.Join(list, "")
+// inWords returns args with each []string written as "a, b and c".
+func inWords(args []any) []any {
+	words := slices.Clone(args)
+	for i, arg := range args {
+		if list, ok := arg.([]string); ok && len(list) < 2 {
+			words[i] = strings.Join(list, "")
+		} else if ok {
+			words[i] = strings.Join(list[:len(list)-1], ", ") + " and " + list[len(list)-1]
+		}
 	}
-	return strings.Join(list[:len(list)-1], ", ") + " and " + list[len(list)-1]
+	return words
 }
 
 // literal formats as its value does, with everything that Markdown, HTML or
@@ -118,6 +123,21 @@ func Banner(text string) {
 		plainType: "Note: " + text,
 	}, "")
 	Check(record.Append(record.Entry{Kind: record.Banner, Text: text}))
+}
+
+// StopUnless ends the notebook, unless ok, with a sentence that says why its
+// remaining steps cannot apply to these data. `edmlab run` shows the sentence as
+// a banner, keeps what has been published and succeeds; in Jupyter the cell fails.
+func StopUnless(ok bool, format string, args ...any) {
+	if ok {
+		return
+	}
+	reason := fmt.Sprintf(format, inWords(args)...)
+	if record.Wanted() {
+		Banner(reason)
+	}
+	Check(record.Append(record.Entry{Kind: record.Stop, Text: reason}))
+	Check(errors.New(reason))
 }
 
 type displayer interface {

@@ -22,7 +22,7 @@ import (
 )
 
 func ExampleSource_Publish() {
-	sizes := frame.Rows("course", "n").Add("law", 40).Add("music", 3).Table("Enrolment").Counting("n")
+	sizes := frame.Table("Enrolment", frame.Categories("course", []string{"law", "music"}), frame.Ints("n", []int{40, 3})).Counting("n")
 	nb.Source{Label: "your file", Private: true}.Publish("enrolment", sizes)
 	// Output:
 	// Enrolment

@@ -49,7 +49,7 @@ func (s Source) Publish(name string, value any) {
 		if t, ok := part.(table); ok {
 			entry.Kind, entry.Value = record.Table, encode(t)
 		} else if svg, ok := shown[svgType]; ok {
-			entry.Kind, entry.Text, entry.Alt = record.Figure, svg, shown[plainType]
+			entry.Kind, entry.Text = record.Figure, svg
 		} else if page, ok := shown[htmlType]; ok {
 			entry.Kind, entry.Text = record.Page, page
 		} else {

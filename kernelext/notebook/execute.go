@@ -28,7 +28,8 @@ type Options struct {
 }
 
 // Execute runs the code cells in order and returns a copy of the notebook that
-// holds their outputs. A failure names the cell by its place in n, from 1.
+// holds their outputs. If a cell fails, the copy ends with that cell, and the
+// error names it by its place in n, from 1.
 func (n *Notebook) Execute(ctx context.Context, options Options) (*Notebook, error) {
 	executed := &Notebook{Metadata: n.Metadata, Cells: make([]Cell, 0, len(n.Cells))}
 	run := &execution{displays: map[string][]*output{}, report: options.Progress}
@@ -42,7 +43,7 @@ func (n *Notebook) Execute(ctx context.Context, options Options) (*Notebook, err
 			sink := &sink{execution: run, index: len(executed.Cells), count: len(cells) + 1}
 			run.sinks = append(run.sinks, sink)
 			cell.Count = []byte(strconv.Itoa(sink.count))
-			cells = append(cells, session.Cell{Number: i + 1, Source: string(cell.Source), Output: sink, Started: func() { sink.progress("") }})
+			cells = append(cells, session.Cell{Number: i + 1, Source: string(cell.Source), Output: sink, Started: sink.start})
 		}
 		executed.Cells = append(executed.Cells, cell)
 	}
@@ -51,11 +52,9 @@ func (n *Notebook) Execute(ctx context.Context, options Options) (*Notebook, err
 		return nil, err
 	}
 	defer s.Close()
-	if err := s.ExecuteAll(ctx, cells); err != nil {
-		if ctx.Err() != nil {
-			return nil, ctx.Err()
-		}
-		return nil, n.explain(err, run, cells)
+	err = s.ExecuteAll(ctx, cells)
+	if ctx.Err() != nil {
+		return nil, ctx.Err()
 	}
 	for _, sink := range run.sinks {
 		for _, out := range sink.outputs {
@@ -63,11 +62,15 @@ func (n *Notebook) Execute(ctx context.Context, options Options) (*Notebook, err
 			executed.Cells[sink.index].Outputs = append(executed.Cells[sink.index].Outputs, out.Output)
 		}
 	}
+	if err != nil {
+		executed.Cells = executed.Cells[:run.running.index+1]
+		return executed, n.explain(err, run.running)
+	}
 	return executed, nil
 }
 
 // explain puts the place of a failure first, then the line itself and any further faults.
-func (n *Notebook) explain(err error, run *execution, cells []session.Cell) error {
+func (n *Notebook) explain(err error, failed *sink) error {
 	failure, ok := errors.AsType[*session.Error](err)
 	if !ok || failure.Cell < 1 || failure.Cell > len(n.Cells) {
 		return err
@@ -81,8 +84,8 @@ func (n *Notebook) explain(err error, run *execution, cells []session.Cell) erro
 	if lines := strings.Split(string(n.Cells[failure.Cell-1].Source), "\n"); failure.Line >= 1 && failure.Line <= len(lines) {
 		place += fmt.Sprintf(", line %d", failure.Line)
 		quote = fmt.Sprintf("\n%4d | %s", failure.Line, strings.TrimSpace(lines[failure.Line-1]))
-	} else if i := slices.IndexFunc(cells, func(c session.Cell) bool { return c.Number == failure.Cell }); i >= 0 {
-		quote = run.sinks[i].complaint()
+	} else {
+		quote = failed.complaint()
 	}
 	return fmt.Errorf("%s: %s%s%s", place, failure.Message, quote, more)
 }
@@ -91,6 +94,7 @@ func (n *Notebook) explain(err error, run *execution, cells []session.Cell) erro
 type execution struct {
 	lock     sync.Mutex
 	sinks    []*sink
+	running  *sink
 	displays map[string][]*output
 	report   func(Progress)
 }
@@ -105,6 +109,11 @@ type sink struct {
 	*execution
 	index, count int
 	outputs      []*output
+}
+
+func (s *sink) start() {
+	s.running = s
+	s.progress("")
 }
 
 func (s *sink) progress(detail string) {
