@@ -17,13 +17,14 @@ const (
 	FloatingForward Search = iota
 	// Backward starts from all columns and drops the one that is missed least.
 	Backward
-	// HillClimbing adds or drops one column at a time from a random start.
+	// HillClimbing adds or drops one column at a time from a random start, or
+	// swaps one when it holds as many as it may keep.
 	HillClimbing
 	// BestK keeps the columns that score highest alone.
 	BestK
 	// DepthFirst tries every subset, so past a dozen columns it runs out of budget.
 	DepthFirst
-	// LasVegas draws random subsets. Once one scores as well as all the columns
+	// LasVegas draws random subsets. Once one scores the same as all the columns
 	// together, it draws none larger than its best (Liu and Setiono, 1996).
 	LasVegas
 	// Genetic breeds subsets by tournament, uniform crossover and mutation.
@@ -99,8 +100,12 @@ func backward(j *judge) {
 
 func hillClimbing(j *judge) {
 	current := noSubset
-	for next := bestOf(j.score(j.draw(j.keep))); next.beats(current); next = j.neighbour(current.columns, true, true) {
+	for next := bestOf(j.score(j.draw(j.keep))); next.beats(current); {
 		current = next
+		next = j.neighbour(current.columns, true, true)
+		for i := 0; len(current.columns) == j.keep && i < j.keep && !next.beats(current); i++ {
+			next = j.neighbour(toggled(current.columns, current.columns[i]), true, false)
+		}
 	}
 }
 
@@ -137,7 +142,7 @@ func lasVegas(j *judge) {
 	all := j.measure(0, near.All(j.columns))
 	j.untilStale(func() {
 		most := j.keep
-		if j.best.score >= all-equalScores {
+		if math.Abs(j.best.score-all) <= equalScores {
 			most = len(j.best.columns)
 		}
 		candidates := make([][]int, generationSize)
