@@ -9,7 +9,10 @@ cases$exit <- ifelse(cases$died == 0, "none", ifelse(cases$age %% 3 == 0, "other
 write.csv(cases, "lung.csv", row.names = FALSE, na = "", quote = FALSE)
 
 oulad <- function(name) read.csv(file.path(Sys.getenv("EDMLAB_DATA"), "oulad", name), na.strings = "")
-enrolments <- merge(merge(oulad("studentInfo.csv"), oulad("studentRegistration.csv")), oulad("courses.csv"))
+students <- oulad("studentInfo.csv")
+students$row <- seq_len(nrow(students))
+enrolments <- merge(merge(students, oulad("studentRegistration.csv")), oulad("courses.csv"))
+enrolments <- enrolments[order(enrolments$row), ]
 enrolments <- within(enrolments, {
   died <- final_result == "Withdrawn"
   time <- ifelse(died, pmin(date_unregistration, module_presentation_length), module_presentation_length)
@@ -39,6 +42,8 @@ reference <- function(d, group, strata, predictors, horizon) {
   )
 }
 
+# The order of the age bands decides which is the reference.
+enrolments$age_band <- factor(enrolments$age_band, c("0-35", "35-55", "55<="))
 pairs <- combn(sort(unique(enrolments$code_module)), 2, function(two) {
   pchisq(survdiff(Surv(time, died) ~ code_module, subset(enrolments, code_module %in% two))$chisq, 1, lower.tail = FALSE)
 })
