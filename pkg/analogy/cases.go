@@ -206,3 +206,16 @@ func (r *Ranking) Plot() *chart.Figure {
 		chart.New("Cases and target", r.Cases.Causes[0]+", scaled", yLabel, points("past", 0, n, chart.Grey), points("nearest", best, best+1, chart.Green), points("target", n, n+1, chart.Red)),
 		chart.New("Distance over all causes", "Distance", "", bars))
 }
+
+// Times returns the cases with each cause multiplied by its factor, as for a change of scale.
+func (c *Cases) Times(factors ...float64) (*Cases, error) {
+	if len(factors) != len(c.Values) {
+		return nil, fmt.Errorf("give one factor for each of %v", c.Causes)
+	}
+	changed := *c
+	changed.Values = nil
+	for j, values := range c.Values {
+		changed.Values = append(changed.Values, floats.ScaleTo(make([]float64, len(values)), factors[j], values))
+	}
+	return &changed, nil
+}

@@ -27,7 +27,7 @@ import (
 // Columns names the roles of a table's columns.
 type Columns struct {
 	Unit    string // empty for a single series
-	Period  string // numbers, dates, or labels such as 2019–20 and Q1 2020
+	Period  string // numbers, dates, or labels such as 2019–20 and Fall 2020
 	Outcome string
 	Causes  []string // none means every number column with no other role
 	// Per names a column of pupils by which totals become rates: the outcome a
