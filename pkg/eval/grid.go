@@ -101,3 +101,34 @@ func (g Grid) checked() (Grid, error) {
 	}
 	return g, nil
 }
+
+// ClassCounts shows what each balancer's step does to d: the rows of each class,
+// and the imbalance ratio, the largest over the smallest. A step that fails is
+// named in the notes.
+func ClassCounts(balancers []Balancer, d *frame.Frame, target string) (*frame.Frame, error) {
+	y, err := learn.PrepareClasses(d, target)
+	if err != nil {
+		return nil, err
+	}
+	rows := frame.Rows(slices.Concat([]string{"balancer"}, y.Schema.Classes, []string{"imbalance"})...)
+	var smallest []float64
+	var notes []string
+	for _, b := range balancers {
+		if b.Wrapper != nil && b.Step == nil {
+			continue
+		}
+		balanced, _, err := learn.Steps{b.Step}.Fit(d, target)
+		if err != nil {
+			notes = append(notes, fmt.Sprintf("%s failed: %v.", b.Name, err))
+			continue
+		}
+		outcome, err := balanced.Col(target)
+		if err != nil {
+			return nil, err
+		}
+		counts := outcome.WithLevels(y.Schema.Classes...).Counts()
+		rows.Add(slices.Concat([]any{b.Name}, mapped(counts, func(n int) any { return n }), []any{ratio(slices.Max(counts), slices.Min(counts))})...)
+		smallest = append(smallest, float64(slices.Min(counts)))
+	}
+	return rows.Table("Training rows of each class").Behind(smallest).Noted(notes...), nil
+}

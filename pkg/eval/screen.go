@@ -193,3 +193,12 @@ func (s *Screening) Table() *frame.Frame {
 func (s *Screening) Display(minGroup int) (map[string]string, error) {
 	return s.Table().Display(minGroup)
 }
+
+// String states the finding, and what became of the column, in a sentence.
+func (f Finding) String() string {
+	fate := "It is left out; name it under keep if it is known before the outcome and is no identifier."
+	if f.Kept {
+		fate = "It is used, as asked, so the scores may be too good."
+	}
+	return fmt.Sprintf("Column %q (%s): %s. %s", f.Column, f.Flaw, f.Detail, fate)
+}
