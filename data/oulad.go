@@ -34,7 +34,7 @@ func ouladEnrolments() (enrolments, account *frame.Frame, err error) {
 		readAs, because string
 	}{
 		{frame.All(withdrew, left.Missing()), leftOut, "withdrew with no date"},
-		{frame.All(withdrew, left.Below(0)), leftOut, "unregistered before day 0"},
+		{frame.All(left.Present(), left.Below(0)), leftOut, "unregistered before day 0"},
 		{frame.All(withdrew, left.Equals(0)), "dropout", "withdrew on day 0"},
 		{frame.All(withdrew, late), "dropout", "withdrew after the end: counted on the last day"},
 		{withdrew, "dropout", "withdrew during the module"},

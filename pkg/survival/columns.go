@@ -144,9 +144,14 @@ func (c Columns) readExits(d *frame.Frame, yesOrNo bool) ([]exit, error) {
 			return nil, fmt.Errorf("column %q, row %d: %q is neither yes nor no; correct it, or list in dropout the values that mean leaving", column.Name(), row+1, level)
 		}
 	}
+	// Part of a [Cohort] may well lack a status; elsewhere that is a misspelling.
+	ofCohort := !slices.ContainsFunc(levels, func(level string) bool { return !slices.Contains(statusNames, level) })
 	for how, values := range [][]string{dropout: c.Dropout, graduated: c.Graduated} {
 		for _, value := range values {
 			code, err := column.Level(value)
+			if err != nil && ofCohort && slices.Contains(statusNames, value) {
+				continue
+			}
 			if err != nil {
 				return nil, err
 			}

@@ -74,3 +74,11 @@ func TestCohortWithoutStatus(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestPartOfACohortMayLackAStatus(t *testing.T) {
+	cohort := must(survival.Layout{Duration: "t", Status: "e"}.Cohort(columns("t=1,2", "e=1,0")))
+	stayers := must(cohort.Rows.Filter(frame.Col("t").Above(1)))
+	if curve := must(survival.KaplanMeier(stayers, cohort.Columns)).Groups[0]; curve.N != 1 || curve.Events != 0 {
+		t.Errorf("got %+v", curve)
+	}
+}

@@ -110,5 +110,5 @@ func TestOULADAgreesWithR(t *testing.T) {
 
 	holm := floatsOf(must(survival.LogRank(rows, byModule)).Pairwise(), "p (Holm)")
 	agree(t, "pairs", 1e-6, holm, want.Holm...)
-	agree(t, "account", 0, floatsOf(study.Account, "n"), 1, 6967, 419, 22428, 9, 2676, 93)
+	agree(t, "account", 0, floatsOf(study.Account, "n"), 1, 6973, 413, 22428, 7, 2678, 93)
 }

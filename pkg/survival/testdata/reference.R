@@ -17,7 +17,7 @@ enrolments <- within(enrolments, {
   died <- final_result == "Withdrawn"
   time <- ifelse(died, pmin(date_unregistration, module_presentation_length), module_presentation_length)
 })
-enrolments <- subset(enrolments, !is.na(time) & time >= 0)
+enrolments <- subset(enrolments, !is.na(time) & (is.na(date_unregistration) | date_unregistration >= 0))
 
 reference <- function(d, group, strata, predictors, horizon) {
   model <- function(right) as.formula(paste("Surv(time, died) ~", paste(right, collapse = "+")))
