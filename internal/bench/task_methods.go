@@ -5,7 +5,6 @@ import (
 
 	"edmlab/data/simulate"
 	"edmlab/pkg/balance"
-	"edmlab/pkg/eval"
 	"edmlab/pkg/feature"
 	"edmlab/pkg/frame"
 	"edmlab/pkg/learn"
@@ -49,12 +48,12 @@ func init() {
 	})
 }
 
-// shareNumbers shares simulated students with categories as plain numbers. The
-// peers are at their fastest on those: indicator columns slow them severalfold.
-func shareNumbers(w workspace, name string, rows int, seed uint64) (*frame.Frame, error) {
+// numberedStudents returns simulated students with categories as plain numbers.
+// The peers are at their fastest on those, with no indicator columns to add.
+func numberedStudents(rows int, seed uint64) *frame.Frame {
 	columns := slices.Clone(simulate.Students(rows, seed).Columns())
 	for j, c := range columns {
-		if c.Kind() == frame.Category && c.Name() != "Target" {
+		if c.Kind() == frame.Category && c.Name() != studentTarget {
 			codes, _ := c.Factor()
 			values := make([]float64, len(codes))
 			for i, code := range codes {
@@ -63,51 +62,31 @@ func shareNumbers(w workspace, name string, rows int, seed uint64) (*frame.Frame
 			columns[j] = frame.Numbers(c.Name(), values)
 		}
 	}
-	d, err := frame.New(columns...)
-	if err != nil {
-		return nil, err
-	}
-	return d, w.share(name, d)
+	return frame.Table("", columns...)
 }
 
 func fitOnNumbers(w workspace, l learn.Learner) (work, error) {
-	train, err := shareNumbers(w, "train", w.size.rows(), 1)
-	if err != nil {
-		return work{}, err
-	}
-	test, err := shareNumbers(w, "test", small.rows(), 2)
-	var model learn.Model
-	return work{
-		run: func() (err error) { model, err = l.Fit(train, "Target"); return err },
-		quality: func() (float64, error) {
-			scored, err := eval.Score(model, test, "Target")
-			if err != nil {
-				return 0, err
-			}
-			return scored.AUC(), nil
-		},
-	}, err
+	return classifyRows(w, l, numberedStudents(w.size.rows(), 1), numberedStudents(heldOutRows, 2))
 }
 
 func resampleNumbers(w workspace, step learn.Step) (work, error) {
-	d, err := shareNumbers(w, "train", w.size.rows(), 1)
+	d := numberedStudents(w.size.rows(), 1)
 	var out *frame.Frame
 	return work{
-		run:     func() (err error) { out, _, err = step.Fit(d, "Target"); return err },
+		run:     func() (err error) { out, _, err = step.Fit(d, studentTarget); return err },
 		quality: func() (float64, error) { return float64(out.Len()) / float64(d.Len()), nil },
-	}, err
+	}, w.share("train", d)
 }
 
 // weighNumbers uses two classes, as skrebate does not weigh more by their size.
 func weighNumbers(w workspace) (work, error) {
-	d, err := shareNumbers(w, "train", w.size.rows(), 1)
+	d, err := numberedStudents(w.size.rows(), 1).Derive(studentTarget, frame.Col(studentTarget).Recode(map[string]string{"Enrolled": "Graduate"}))
 	if err != nil {
 		return work{}, err
 	}
-	d, err = d.Derive("Target", frame.Col("Target").Recode(map[string]string{"Enrolled": "Graduate"}))
 	var chosen *feature.Selection
 	return work{
-		run:     func() (err error) { chosen, err = feature.ReliefF{K: 10}.Select(d, "Target"); return err },
+		run:     func() (err error) { chosen, err = feature.ReliefF{K: 10}.Select(d, studentTarget); return err },
 		quality: func() (float64, error) { return slices.Max(chosen.Weights), nil },
-	}, err
+	}, w.share("train", d)
 }

@@ -9,6 +9,7 @@ import (
 
 	"edmlab/pkg/cluster"
 	"edmlab/pkg/frame"
+	"edmlab/pkg/internal/near"
 	"edmlab/pkg/internal/space"
 	"edmlab/pkg/learn"
 )
@@ -32,11 +33,13 @@ func (s KMeansSMOTE) Fit(d *frame.Frame, target string) (*frame.Frame, learn.Tra
 	if err := space.Default("Clusters", &s.Clusters, min(max(int(math.Sqrt(float64(d.Len()))/3), 2), 50), 10_000); err != nil {
 		return nil, nil, err
 	}
-	vectors := o.vectors()
+	points := o.space.Points(o.training.Inputs)
+	vectors := asVectors(points)
 	partition, err := cluster.KMeans{K: min(s.Clusters, len(vectors)), Starts: 1, Seed: s.Seed}.Partition(vectors)
 	if err != nil {
 		return nil, nil, err
 	}
+	var orders []order
 	for class := range o.members {
 		needed := o.shortfall(class)
 		if needed == 0 {
@@ -44,21 +47,20 @@ func (s KMeansSMOTE) Fit(d *frame.Frame, target string) (*frame.Frame, learn.Tra
 		}
 		homes := o.homes(class, partition)
 		// Rounding running totals makes the quotas add up exactly.
-		shares, given := sparsities(homes, vectors, o.points.Width()), 0
+		shares, given := sparsities(homes, vectors, points.Width()), 0
 		floats.CumSum(shares, shares)
 		for i, rows := range homes {
 			total := int(math.Round(float64(needed) * shares[i] / shares[len(shares)-1]))
-			o.grow(rows, total-given)
+			orders = append(orders, order{rows, total - given})
 			given = total
 		}
 	}
-	return o.finish("K-means SMOTE")
+	return o.fill(orders, "K-means SMOTE")
 }
 
-// vectors spells the categories out as indicators, scaled so that a mismatch
+// asVectors spells the categories out as indicators, scaled so that a mismatch
 // counts 1. Levels held by under 1% of the rows would hardly move a centre, and get none.
-func (o *oversampler) vectors() [][]float64 {
-	p := o.points
+func asVectors(p near.Points) [][]float64 {
 	type level struct{ coordinate, code int }
 	var common []level
 	for j := p.Numbers; j < p.Width(); j++ {
@@ -102,7 +104,7 @@ func (o *oversampler) homes(class int, partition *cluster.Partition) [][]int {
 	if homes := holding(0.5); homes != nil {
 		return homes
 	}
-	homes, instead := holding(float64(len(rows))/float64(o.points.Rows)), "the clusters where it is commoner than overall"
+	homes, instead := holding(float64(len(rows))/float64(o.training.Len())), "the clusters where it is commoner than overall"
 	if homes == nil {
 		homes, instead = [][]int{rows}, "the whole class"
 	}

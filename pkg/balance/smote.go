@@ -31,10 +31,17 @@ func (s SMOTE) Fit(d *frame.Frame, target string) (*frame.Frame, learn.Transform
 	if err != nil {
 		return nil, nil, err
 	}
+	var orders []order
 	for class, rows := range o.members {
-		o.grow(rows, o.shortfall(class))
+		orders = append(orders, order{rows, o.shortfall(class)})
 	}
-	return o.finish("SMOTE")
+	return o.fill(orders, "SMOTE")
+}
+
+// order asks for new rows among a group of old ones.
+type order struct {
+	rows  []int
+	count int
 }
 
 // recipe describes a new row.
@@ -48,10 +55,9 @@ type oversampler struct {
 	d        *frame.Frame
 	training *learn.Training
 	members  [][]int
-	points   near.Points
+	space    space.Space
 	k        int
-	random   *rand.Rand
-	recipes  []recipe
+	seed     uint64
 }
 
 func newOversampler(d *frame.Frame, target string, k int, seed uint64) (*oversampler, error) {
@@ -59,7 +65,7 @@ func newOversampler(d *frame.Frame, target string, k int, seed uint64) (*oversam
 	if err := cmp.Or(err, space.Default("K", &k, 5, 1000)); err != nil {
 		return nil, err
 	}
-	o := &oversampler{d: d, training: t, members: members, points: space.Of(t.Inputs), k: k, random: rand.New(rand.NewPCG(seed, 0))}
+	o := &oversampler{d: d, training: t, members: members, space: space.New(t.Inputs, space.Standard), k: k, seed: seed}
 	for class, rows := range members {
 		if len(rows) <= k && o.shortfall(class) > 0 {
 			o.d = o.d.Noted(fmt.Sprintf("Class %q has too few rows (%d) for K = %d, so K was lowered to %d.", t.Schema.Classes[class], len(rows), k, len(rows)-1))
@@ -74,64 +80,74 @@ func (o *oversampler) shortfall(class int) int {
 	return len(slices.MaxFunc(o.members, bySize)) - len(o.members[class])
 }
 
-// grow plans n new rows among the given ones. A lone row is copied.
-func (o *oversampler) grow(rows []int, n int) {
-	if n == 0 {
-		return
-	}
+// plan writes a recipe for each new row among the given ones. A lone row is copied.
+func (o *oversampler) plan(recipes []recipe, rows []int, random *rand.Rand) {
 	// Only the rows that are drawn need their neighbours found.
-	draws, position := make([]int, n), make([]int, len(rows))
+	draws, position := make([]int, len(recipes)), make([]int, len(rows))
 	var drawn []int
 	for i := range draws {
-		at := o.random.IntN(len(rows))
+		at := random.IntN(len(rows))
 		if position[at] == 0 {
-			drawn = append(drawn, rows[at])
+			drawn = append(drawn, at)
 			position[at] = len(drawn)
 		}
 		draws[i] = position[at] - 1
 	}
-	nearest := near.Euclidean.Within(o.points, drawn, rows, o.k)
-	o.recipes = slices.Grow(o.recipes, n)
-	for _, at := range draws {
-		from, voters := int32(drawn[at]), nearest.Of(at)
+	nearest := near.Euclidean.Within(o.space.Place(o.training.Inputs, rows), drawn, near.All(len(rows)), o.k)
+	nearest.Renumber(rows)
+	for i, at := range draws {
+		from, voters := int32(rows[drawn[at]]), nearest.Of(at)
 		if len(voters) == 0 {
 			voters = []int32{from}
 		}
-		o.recipes = append(o.recipes, recipe{from, voters[o.random.IntN(len(voters))], o.random.Float64(), voters})
+		recipes[i] = recipe{from, voters[random.IntN(len(voters))], random.Float64(), voters}
 	}
 }
 
-func (o *oversampler) finish(who string) (*frame.Frame, learn.Transform, error) {
+// fill returns the training rows followed by those ordered.
+func (o *oversampler) fill(orders []order, who string) (*frame.Frame, learn.Transform, error) {
 	d, err := o.d.AsCategory(o.training.Schema.Target)
 	if err != nil {
 		return nil, nil, err
 	}
+	orders = slices.DeleteFunc(orders, func(asked order) bool { return asked.count == 0 })
+	starts := make([]int, len(orders)+1)
+	for i, asked := range orders {
+		starts[i+1] = starts[i] + asked.count
+	}
+	recipes := make([]recipe, starts[len(orders)])
+	parallel.For(len(orders), func(i int) {
+		o.plan(recipes[starts[i]:starts[i+1]], orders[i].rows, rand.New(rand.NewPCG(o.seed, uint64(i))))
+	})
 	columns := slices.Clone(d.Columns())
-	parallel.For(len(columns), func(j int) { columns[j] = o.extend(columns[j]) })
+	parallel.For(len(columns), func(j int) { columns[j] = extend(columns[j], recipes) })
 	out, err := frame.New(columns...)
 	if err != nil {
 		return nil, nil, err
 	}
-	note := fmt.Sprintf("%s added %d rows to %d training rows.", who, len(o.recipes), d.Len())
+	note := fmt.Sprintf("%s added %d rows to %d training rows.", who, len(recipes), d.Len())
 	return out.Noted(d.Notes()...).Noted(note), learn.Unchanged{}, nil
 }
 
-func (o *oversampler) extend(c *frame.Column) *frame.Column {
-	if values := c.Floats(); values != nil {
-		values = slices.Grow(slices.Clip(values), len(o.recipes))
-		for _, r := range o.recipes {
-			v := values[r.from]
-			if gap := values[r.towards] - v; !math.IsNaN(gap) {
+func extend(c *frame.Column, recipes []recipe) *frame.Column {
+	if old := c.Floats(); old != nil {
+		values := make([]float64, len(old)+len(recipes))
+		copy(values, old)
+		for i := range recipes {
+			r := &recipes[i]
+			v := old[r.from]
+			if gap := old[r.towards] - v; !math.IsNaN(gap) {
 				v += float64(r.step * gap)
 			}
-			values = append(values, v)
+			values[len(old)+i] = v
 		}
 		return space.Like(c, values)
 	}
-	codes, levels := c.Factor()
-	codes = slices.Grow(slices.Clip(codes), len(o.recipes))
-	for _, r := range o.recipes {
-		codes = append(codes, space.Vote(codes, r.voters))
+	old, levels := c.Factor()
+	codes := make([]int32, len(old)+len(recipes))
+	copy(codes, old)
+	for i := range recipes {
+		codes[len(old)+i] = space.Vote(old, recipes[i].voters)
 	}
 	return frame.Coded(c.Name(), codes, levels)
 }

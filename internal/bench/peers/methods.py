@@ -66,7 +66,7 @@ def relieff() -> Timing:
 
     x, y = matrices("train")
     relief = ReliefF(n_neighbors=10, discrete_threshold=1, n_jobs=-1)
-    return measure(lambda: relief.fit(x, (y == 0).astype(int)), lambda fitted: fitted.feature_importances_.max())
+    return measure(lambda: relief.fit(x, y), lambda fitted: fitted.feature_importances_.max())
 
 
 main(**{"smote-enn": smote_enn}, svm=svm, mlp=mlp, smote=smote, tomek=tomek, relieff=relieff)

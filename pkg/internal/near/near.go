@@ -3,7 +3,7 @@
 //
 // Rows are sorted into tiles of similar rows. A query skips every tile whose
 // bounding box is too far away, measures the rest in single precision, and
-// ranks the few survivors in double precision. The answer is that of comparing
+// settles close calls in double precision. The answer is that of comparing
 // all pairs, with ties going to the earlier row, on any processor.
 package near
 
@@ -89,6 +89,13 @@ type Neighbours struct {
 // Of returns the neighbours of the i-th query: k of them, unless there were
 // fewer candidates.
 func (n Neighbours) Of(i int) []int32 { return n.rows[i*n.k:][:n.counts[i]] }
+
+// Renumber replaces each neighbour i by rows[i].
+func (n Neighbours) Renumber(rows []int) {
+	for at, i := range n.rows {
+		n.rows[at] = int32(rows[i])
+	}
+}
 
 // Within finds, for each of the queries, the k nearest other rows among the
 // candidates. Both are rows of p, and candidates must ascend.

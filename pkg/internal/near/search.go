@@ -6,6 +6,8 @@ import (
 	"math/bits"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"edmlab/internal/parallel"
 	"edmlab/pkg/internal/simd"
 )
@@ -44,6 +46,9 @@ func (x *index) search(from Points, rows []int, skipSelf bool) Neighbours {
 	parallel.ForWorker(batches, func(worker, b int) {
 		keys := order[b*batchSize : min(len(order), (b+1)*batchSize)]
 		batch := scratch[worker][:len(keys)]
+		if batch[0].single == nil {
+			x.equip(scratch[worker][:])
+		}
 		for i, key := range keys {
 			x.begin(&batch[i], from, rows[uint32(key)], int(key>>32), skipSelf)
 		}
@@ -56,19 +61,21 @@ func (x *index) search(from Points, rows []int, skipSelf bool) Neighbours {
 	return result
 }
 
-func (x *index) begin(q *query, from Points, row, home int, skipSelf bool) {
-	if q.single == nil {
-		q.single, q.found = make([]float32, from.Width()), make([]candidate, 0, x.k+4)
+func (x *index) equip(batch []query) {
+	width, room := x.points.Width(), x.k+4
+	singles, found := make([]float32, len(batch)*width), make([]candidate, len(batch)*room)
+	for i := range batch {
+		batch[i].single, batch[i].found = singles[i*width:][:width], found[i*room:][:0:room]
 	}
+}
+
+func (x *index) begin(q *query, from Points, row, home int, skipSelf bool) {
 	from.Single(q.single, row)
-	q.self, q.home, q.limit, q.found, q.slack = -1, home, float32(math.Inf(1)), q.found[:0], 0
+	q.self, q.home, q.limit, q.found = -1, home, float32(math.Inf(1)), q.found[:0]
 	if skipSelf {
 		q.self = row
 	}
-	for _, v := range from.Row(row)[:from.Numbers] {
-		q.slack += math.Abs(v)
-	}
-	q.slack = q.slack*0x1p-21 + 1e-18
+	q.slack = floats.Norm(from.Row(row)[:from.Numbers], 1)*0x1p-21 + 1e-18
 	x.scan(q, home)
 }
 
@@ -121,14 +128,7 @@ func (x *index) keep(q *query, c candidate) {
 	}
 	found[i] = c
 	if i < x.k && len(found) >= x.k {
-		// Widen the k-th distance by twice what rounding can have moved either row.
-		limit := found[x.k-1].distance
-		if x.metric == Euclidean {
-			limit += q.slack * (limit + 1 + q.slack) // at least (√limit + slack)²
-		} else {
-			limit += q.slack
-		}
-		q.limit = float32(limit * (1 + x.tolerance))
+		q.limit = x.widen(q, found[x.k-1].distance)
 		for found[len(found)-1].distance > float64(q.limit) {
 			found = found[:len(found)-1]
 		}
@@ -136,14 +136,30 @@ func (x *index) keep(q *query, c candidate) {
 	q.found = found
 }
 
-// finish ranks the survivors by their exact distances.
-func (x *index) finish(q *query, row []float64, out []int32) int32 {
-	for i, c := range q.found {
-		q.found[i].distance = x.metric.distance(row, x.points.Row(int(c.row)), x.points.Numbers)
+// widen returns a distance past which a row is surely further than one measured
+// at this distance: it adds twice what rounding can have moved either.
+func (x *index) widen(q *query, distance float64) float32 {
+	margin := q.slack
+	if x.metric == Euclidean {
+		margin *= distance + 1 + q.slack // reaches at least (√distance + slack)²
 	}
-	slices.SortFunc(q.found, func(a, b candidate) int {
-		return cmp.Or(cmp.Compare(a.distance, b.distance), int(a.row-b.row))
-	})
+	return float32((distance + margin) * (1 + x.tolerance))
+}
+
+// finish ranks the survivors by their exact distances, if rounding leaves any doubt.
+func (x *index) finish(q *query, row []float64, out []int32) int32 {
+	inDoubt := false
+	for i := 1; i < len(q.found) && !inDoubt; i++ {
+		inDoubt = q.found[i].distance <= float64(x.widen(q, q.found[i-1].distance))
+	}
+	if inDoubt {
+		for i, c := range q.found {
+			q.found[i].distance = x.metric.distance(row, x.points.Row(int(c.row)), x.points.Numbers)
+		}
+		slices.SortFunc(q.found, func(a, b candidate) int {
+			return cmp.Or(cmp.Compare(a.distance, b.distance), int(a.row-b.row))
+		})
+	}
 	n := min(len(out), len(q.found))
 	for i := range n {
 		out[i] = q.found[i].row

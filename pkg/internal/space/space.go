@@ -75,18 +75,24 @@ const farthest = 1e6
 
 // Points places every row of inputs, which must be aligned with training's.
 func (s Space) Points(inputs []*frame.Column) near.Points {
-	p := near.Points{Rows: inputs[0].Len(), Numbers: len(s.Numbers), Codes: len(s.Codes)}
+	return s.Place(inputs, near.All(inputs[0].Len()))
+}
+
+// Place is Points for the given rows only.
+func (s Space) Place(inputs []*frame.Column, rows []int) near.Points {
+	p := near.Points{Rows: len(rows), Numbers: len(s.Numbers), Codes: len(s.Codes)}
 	width := p.Width()
 	p.Values = make([]float64, p.Rows*width)
-	parallel.Blocks(p.Rows, 128, func(_, from, to int) {
+	parallel.Blocks(p.Rows, 64, func(_, from, to int) {
 		block := p.Values[from*width : to*width]
 		for j, n := range s.Numbers {
-			for i, v := range inputs[n.Input].Floats()[from:to] {
-				if math.IsNaN(v) {
-					v = n.Mean
-				}
-				if v = n.Scale(v); math.Abs(v) > farthest {
-					v = math.Copysign(farthest, v)
+			values := inputs[n.Input].Floats()
+			for i, row := range rows[from:to] {
+				v := n.Scale(values[row])
+				if !(v < farthest && v > -farthest) {
+					if v = min(max(v, -farthest), farthest); math.IsNaN(v) {
+						v = n.Scale(n.Mean)
+					}
 				}
 				block[i*width+j] = v
 			}
@@ -95,13 +101,13 @@ func (s Space) Points(inputs []*frame.Column) near.Points {
 			c, out := inputs[code.Input], block[p.Numbers+j:]
 			if c.Kind() == frame.Category {
 				codes, _ := c.Factor()
-				for i, v := range codes[from:to] {
-					out[i*width] = float64(v)
+				for i, row := range rows[from:to] {
+					out[i*width] = float64(codes[row])
 				}
 				continue
 			}
-			for i := range to - from {
-				if c.Missing(from + i) {
+			for i, row := range rows[from:to] {
+				if c.Missing(row) {
 					out[i*width] = -1
 				}
 			}

@@ -3,7 +3,6 @@ package linear
 import (
 	"cmp"
 	"fmt"
-	"math"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/optimize"
@@ -13,14 +12,13 @@ import (
 	"edmlab/pkg/learn/internal/dense"
 )
 
-// objective is the penalised mean log loss. Its variables are the weights, each
-// divided by a scale that evens out the curvature between rare and common features.
+// objective is the penalised mean log loss, in the variables of a preconditioner.
 type objective struct {
-	model    *model
-	points   near.Points
-	class    []int32
-	penalty  float64
-	scales   []float64
+	model   *model
+	points  near.Points
+	class   []int32
+	penalty float64
+	preconditioner
 	at       []float64 // where loss and gradient were last computed
 	loss     float64
 	gradient []float64
@@ -28,10 +26,6 @@ type objective struct {
 
 // shares is how many parts the rows are summed in, whatever the core count.
 const shares = 8
-
-func (o *objective) weights(x []float64) []float64 {
-	return floats.MulTo(make([]float64, len(x)), x, o.scales)
-}
 
 func (o *objective) evaluate(x []float64) {
 	if floats.Equal(x, o.at) {
@@ -64,8 +58,9 @@ func (o *objective) evaluate(x []float64) {
 			o.loss += o.penalty * w * w / 2
 			o.gradient[i] += o.penalty * w
 		}
-		o.gradient[i] *= o.scales[i] / float64(rows)
+		o.gradient[i] /= float64(rows)
 	}
+	o.pullBack(o.gradient)
 	o.loss /= float64(rows)
 }
 
@@ -74,23 +69,11 @@ func minimise(m *model, points near.Points, class []int32, penalty float64) ([]f
 	if classes == 2 {
 		penalty *= 2 // each class holds half of the one weight that is usually penalised
 	}
-	o := &objective{model: m, points: points, class: class, penalty: penalty}
-	for range classes {
-		for j, meanSquare := range m.means {
-			if j < points.Numbers {
-				meanSquare = 1
-			}
-			curvature := meanSquare / 10 // a typical p(1-p)
-			if j < len(m.means)-1 {
-				curvature += penalty / float64(points.Rows)
-			}
-			o.scales = append(o.scales, 1/math.Sqrt(curvature))
-		}
-	}
+	o := &objective{model: m, points: points, class: class, penalty: penalty, preconditioner: newPreconditioner(m, points, penalty)}
 	result, err := optimize.Minimize(optimize.Problem{
 		Func: func(x []float64) float64 { o.evaluate(x); return o.loss },
 		Grad: func(gradient, x []float64) { o.evaluate(x); copy(gradient, o.gradient) },
-	}, make([]float64, len(o.scales)), &optimize.Settings{GradientThreshold: 1e-5, MajorIterations: 5000}, &optimize.LBFGS{Store: 30})
+	}, make([]float64, classes*len(m.means)), &optimize.Settings{GradientThreshold: 1e-5, MajorIterations: 5000}, &optimize.LBFGS{Store: 30})
 	if err = cmp.Or(err, result.Status.Err()); err != nil {
 		return nil, fmt.Errorf("logistic regression did not converge; raise Penalty: %w", err)
 	}

@@ -8,7 +8,7 @@ import (
 const (
 	plattFolds = 5
 	// Held-out decisions only shape a sigmoid, so they need less precision than the model.
-	plattTolerance = 0.05
+	plattTolerance = 0.1
 )
 
 // heldOutDecisions scores each row with a machine that did not train on it.

@@ -40,7 +40,7 @@ const (
 // Radial uses the kernel exp(-Gamma·‖a-b‖²).
 type Radial struct {
 	Cost  float64 // of a margin violation; 0 means 1
-	Gamma float64 // 0 means 1 over the total variance of the encoded inputs
+	Gamma float64 // 0 means what scikit-learn calls "scale"
 	Seed  uint64  // for the folds of Platt scaling
 }
 
@@ -93,7 +93,7 @@ func fit(d *frame.Frame, target string, settings Polynomial) (learn.Model, error
 	encoder, points := dense.NewEncoder(t)
 	if err := cmp.Or(
 		space.Default("Cost", &settings.Cost, 1, 1e6),
-		space.Default("Gamma", &settings.Gamma, 1/max(1, totalVariance(encoder, points)), 1e6),
+		space.Default("Gamma", &settings.Gamma, usualGamma(encoder), 1e6),
 	); err != nil {
 		return nil, err
 	}
@@ -119,19 +119,18 @@ func fit(d *frame.Frame, target string, settings Polynomial) (learn.Model, error
 	return m, nil
 }
 
-// totalVariance sums the variances of the numbers and of the codes' indicators.
-func totalVariance(e dense.Encoder, p near.Points) float64 {
-	total := float64(p.Numbers + p.Codes)
-	for j, code := range e.Codes {
-		shares := make([]float64, code.Levels+1)
-		for i := range p.Rows {
-			shares[int(p.Row(i)[p.Numbers+j])+1] += 1 / float64(p.Rows)
-		}
-		for _, share := range shares {
-			total -= float64(share * share)
+// usualGamma is 1 over the number of encoded columns times the variance of all
+// their values together. Each number has mean 0 and mean square 1; each code's
+// indicators have means, and so mean squares, that add up to 1.
+func usualGamma(e dense.Encoder) float64 {
+	numbers, codes := float64(len(e.Numbers)), float64(len(e.Codes))
+	columns := numbers
+	for _, code := range e.Codes {
+		if columns += float64(code.Levels); code.HadGaps {
+			columns++
 		}
 	}
-	return total
+	return 1 / max(0.5, numbers+codes-codes*codes/max(1, columns))
 }
 
 var errOverflow = errors.New("the polynomial kernel overflows: look for an extreme value, or lower Degree or Gamma")
