@@ -34,7 +34,7 @@ func (c *Column) Decimals() int {
 }
 
 // Pretty returns each row as a reader should see it. Numbers share
-// [Column.Decimals], but one too small for that keeps three significant digits.
+// [Column.Decimals], but one too small for that keeps two significant digits.
 // Missing is the column's [Column.Blank], or "".
 func (c *Column) Pretty() []string {
 	cells := make([]string, c.Len())
@@ -47,8 +47,8 @@ func (c *Column) Pretty() []string {
 		v := c.floats[i] + 0
 		cells[i] = strconv.FormatFloat(v, 'f', decimals, 64)
 		shown, _ := strconv.ParseFloat(cells[i], 64)
-		if size := math.Abs(v); size >= 1e15 || math.Abs(shown-v) > 0.02*size {
-			cells[i] = strconv.FormatFloat(v, 'g', 3, 64)
+		if size := math.Abs(v); size >= 1e15 || size < math.Pow10(1-decimals) && math.Abs(shown-v) > 1e-9*size {
+			cells[i] = strconv.FormatFloat(v, 'g', 2, 64)
 		}
 	}
 	return cells

@@ -148,7 +148,7 @@ func TestPretty(t *testing.T) {
 	}{
 		{[]float64{2019, 3}, []string{"2019", "3"}},
 		{[]float64{0.5, 1.25, math.NaN()}, []string{"0.50", "1.25", "never"}},
-		{[]float64{0.123456, 0.7, 1.4697e-8}, []string{"0.1235", "0.7000", "1.47e-08"}},
+		{[]float64{0.123456, 0.7, 1.4697e-8}, []string{"0.1235", "0.7000", "1.5e-08"}},
 		{[]float64{872.788732, 28.7387899}, []string{"872.8", "28.7"}},
 	} {
 		if got := frame.Numbers("x", test.values).BlankAs("never").Pretty(); !slices.Equal(got, test.want) {
