@@ -1,0 +1,15 @@
+// Package parquetio reads and writes flat Parquet files as frames. Under the
+// build tag leancell it has the edmlab program do so.
+package parquetio
+
+import "edmlab/pkg/frame"
+
+// Batch is some rows of a file.
+type Batch struct {
+	Table *frame.Frame
+	// Own is set if edmlab wrote the file, whose columns then have the kinds that
+	// they had. In other files, every string column comes as text.
+	Own bool
+	// Share is how much of the file has now been read, up to 1.
+	Share float64
+}

@@ -1,0 +1,124 @@
+package tabfile
+
+import (
+	"bufio"
+	"bytes"
+	"cmp"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"edmlab/pkg/frame"
+	"edmlab/pkg/internal/cells"
+)
+
+// Write saves d in the format that the path's extension names: .csv, .xlsx,
+// .parquet or .tex. An existing file is replaced only once the new one is whole,
+// and the file is readable by its owner alone. Since a .csv is apt to be opened
+// in a spreadsheet, text in it that begins like a formula gets a leading
+// apostrophe.
+func Write(path string, d *frame.Frame) error {
+	var write func(io.Writer, *frame.Frame) error
+	switch strings.ToLower(filepath.Ext(path)) {
+	case ".csv":
+		write = WriteSpreadsheetCSV
+	case ".xlsx":
+		write = func(w io.Writer, d *frame.Frame) error { return WriteXLSX(w, Sheet{Table: d}) }
+	case ".parquet":
+		write = WriteParquet
+	case ".tex":
+		write = WriteLaTeX
+	default:
+		return fmt.Errorf("%s: the name must end in .csv, .xlsx, .parquet or .tex", path)
+	}
+	file, err := os.CreateTemp(filepath.Dir(path), "."+filepath.Base(path)+".*")
+	if err != nil {
+		return err
+	}
+	defer os.Remove(file.Name())
+	if err := cmp.Or(write(file, d), file.Sync(), file.Close()); err != nil {
+		return fmt.Errorf("%s: %w", path, err)
+	}
+	return os.Rename(file.Name(), path)
+}
+
+// WriteCSV writes d for programs: UTF-8, commas, decimal points at full
+// precision, ISO dates, and nothing for missing unless the column has a
+// [frame.Column.Blank]. Text is exactly as in d.
+func WriteCSV(w io.Writer, d *frame.Frame) error {
+	return writeCSV(w, d, func(text string) string { return text })
+}
+
+// WriteSpreadsheetCSV is [WriteCSV] for a file that may be opened in a
+// spreadsheet: text that would be run as a formula gets a leading apostrophe,
+// and a file with accents gets the byte-order mark that Excel needs.
+func WriteSpreadsheetCSV(w io.Writer, d *frame.Frame) error {
+	var text bytes.Buffer
+	if err := writeCSV(&text, d, defused); err != nil {
+		return err
+	}
+	if bytes.ContainsFunc(text.Bytes(), func(r rune) bool { return r > '~' }) {
+		if _, err := io.WriteString(w, "\ufeff"); err != nil {
+			return err
+		}
+	}
+	_, err := text.WriteTo(w)
+	return err
+}
+
+func defused(text string) string {
+	start := strings.TrimLeft(text, " \t\r\n")
+	if len(start) > 1 && strings.ContainsAny(start[:1], "=+-@") && cells.ReadNumber(start).Mark == cells.NotANumber {
+		return "'" + text
+	}
+	return text
+}
+
+func writeCSV(w io.Writer, d *frame.Frame, guard func(string) string) error {
+	out := bufio.NewWriter(w)
+	columns := d.Columns()
+	var line []byte
+	for row := -1; row < d.Len(); row++ {
+		line = line[:0]
+		for j, c := range columns {
+			if j > 0 {
+				line = append(line, ',')
+			}
+			switch {
+			case row < 0:
+				line = appendCell(line, guard(c.Name()))
+			case c.Kind() == frame.Number && !c.Missing(row):
+				line = append(line, c.Label(row)...)
+			default:
+				line = appendCell(line, guard(cmp.Or(c.Label(row), c.Blank())))
+			}
+		}
+		if len(line) == 0 {
+			line = append(line, `""`...)
+		}
+		line = append(line, '\n')
+		if _, err := out.Write(line); err != nil {
+			return err
+		}
+	}
+	return out.Flush()
+}
+
+// appendCell quotes more than encoding/csv does: anything that a reader could
+// take for the separator.
+func appendCell(line []byte, text string) []byte {
+	if !strings.ContainsAny(text, ",;|\t\"\r\n") && !strings.HasPrefix(text, " ") {
+		return append(line, text...)
+	}
+	line = append(line, '"')
+	line = append(line, strings.ReplaceAll(text, `"`, `""`)...)
+	return append(line, '"')
+}
+
+// Sheet is a table in a workbook.
+type Sheet struct {
+	Name  string // "" means the table's title; it is cut and numbered as Excel requires
+	Table *frame.Frame
+}
