@@ -168,7 +168,7 @@ func (p *Program) writeStep(out *strings.Builder, d *Decl) {
 	case d.Kind == Main:
 		fmt.Fprintf(out, "%d: {Call: %s, Flags: true},\n", d.ID, hiddenName("cell", d))
 	case d.Kind == Var || d.Kind == Statements:
-		fmt.Fprintf(out, "%d: {Run: %s, Flags: %t, Variables: _keep.Variables{", d.ID, hiddenName("cell", d), d.Kind == Statements)
+		fmt.Fprintf(out, "%d: {Run: %s, Statements: %t, Variables: _keep.Variables{", d.ID, hiddenName("cell", d), d.Kind == Statements)
 		if d.HasValues() {
 			for _, name := range d.Names {
 				fmt.Fprintf(out, "{Name: %q, Pointer: &%s},", name, p.scope.identifier(d, name))

@@ -65,8 +65,7 @@ func (s Scope) With(c *Cell) Scope {
 func (s Scope) before(d *Decl, name string) *Decl {
 	latest := s.owners[name]
 	for old := latest; old != nil; old = old.previous[name] {
-		_, builtOn := old.previous[name]
-		if builtOn && (old.Text() == d.Text() && old.cell.Identity == d.cell.Identity || d.cell.Identity != "" && old.cell.Identity == d.cell.Identity) {
+		if d.cell.Identity != "" && old.cell.Identity == d.cell.Identity && old.previous[name] != nil {
 			return old.previous[name]
 		}
 	}

@@ -15,10 +15,11 @@ type Steps map[int]Step
 // Step is a piece of a cell: a main or init function, or statements that give
 // variables their values.
 type Step struct {
-	Call      func()
-	Run       func() error
-	Flags     bool // parse the command line first
-	Variables Variables
+	Statements bool // it is a cell's statements, not a declaration
+	Call       func()
+	Run        func() error
+	Flags      bool // parse the command line first
+	Variables  Variables
 }
 
 // Variables are the variables that a step declares.
@@ -29,8 +30,9 @@ type Variables []struct {
 
 // The first words of a Crash file, beside the runtime's own.
 const (
-	Returned = "error: "
-	Panicked = "panic: "
+	Returned   = "error: "
+	Panicked   = "panic: "
+	Unloadable = "unloadable: " // then the step's number and the reason
 )
 
 var (
@@ -67,30 +69,30 @@ func Main(program interface{ Steps() Steps }, setLogger func(Logger)) struct{} {
 }
 
 func carryOut(steps Steps) {
-	memory := newMemory(steps)
+	memory := newMemory(steps, plan)
 	quiet := false
 	for _, action := range plan.Actions {
 		if action.Quiet != quiet && action.Do != Load {
 			quiet = action.Quiet
 			signal(map[bool]Signal{true: Quiet, false: Loud}[quiet], stdout, stderr)
 		}
-		step := steps[action.Step]
 		switch action.Do {
 		case Run:
-			step.run()
+			memory.run(action.Step)
 		case Load:
 			memory.load(action.Step)
-		case Redo:
-			step.run()
-			memory.redone(action.Step)
+		case Redo, Repeat:
+			memory.redo(action.Step, action.Do == Redo)
 		case Compute:
-			memory.compute(action.Step)
+			if err := writeGob(plan.Dir.file(action.Step, "record"), memory.compute(action.Step)); err != nil {
+				fail(Returned, err)
+			}
 		}
 	}
 }
 
 func (s Step) run() {
-	if s.Flags {
+	if s.Flags || s.Statements {
 		flag.Parse()
 	}
 	if s.Call != nil {

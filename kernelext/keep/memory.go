@@ -1,14 +1,257 @@
 package keep
 
-type memory struct{ steps Steps }
+import (
+	"cmp"
+	"hash/maphash"
+	"reflect"
+	"slices"
+	"strconv"
+	"unsafe"
+)
 
-func newMemory(steps Steps) *memory { return &memory{steps} }
-func (m *memory) load(int)          {}
-func (m *memory) redone(int)        {}
-func (m *memory) compute(id int) {
-	record := Record{Inputs: inputs.watch(m.steps[id].run)}
-	for _, v := range m.steps[id].Variables {
-		record.Variables = append(record.Variables, Description{Name: v.Name, Unkept: "-"})
+// memory is the variables that this process has restored or computed.
+type memory struct {
+	steps    Steps
+	plan     Plan
+	values   map[int]*values
+	watching bool // the plan computes something, so changes must be noticed
+	runs     int  // steps run so far
+}
+
+// values are the variables of one step.
+type values struct {
+	graph          // as in the step's file
+	unkept   graph // what the other variables reach
+	name     string
+	kept     []bool
+	stateful bool
+
+	saved, latest uint64 // fingerprints: when it matched its file, and at run number checked
+	checked       int
+}
+
+func newMemory(steps Steps, plan Plan) *memory {
+	computes := slices.ContainsFunc(plan.Actions, func(a Action) bool { return a.Do == Compute })
+	return &memory{steps: steps, plan: plan, values: map[int]*values{}, watching: computes}
+}
+
+func (m *memory) run(id int) {
+	m.runs++
+	m.steps[id].run()
+}
+
+// load restores a step's variables, and the earlier values that they point into.
+func (m *memory) load(id int) *values {
+	if v := m.values[id]; v != nil {
+		return v
 	}
-	_ = writeGob(plan.Dir.file(id, "record"), record)
+	v := &values{name: m.steps[id].Variables[0].Name}
+	var err error
+	v.kept, err = restore(m.plan.Dir.Values(id), &v.graph, m.steps[id].Variables, func(index int) *graph {
+		return &m.load(m.plan.Uses[id][index]).graph
+	})
+	if err != nil {
+		fail(Unloadable+strconv.Itoa(id)+" ", err)
+	}
+	m.adopt(id, v)
+	return v
+}
+
+func (m *memory) adopt(id int, v *values) {
+	m.values[id], v.checked = v, -1
+	v.saved = m.fingerprint(v)
+}
+
+// redo runs a step for its variables that were not kept. The others keep the
+// values that the user has seen, which a random step would not repeat.
+func (m *memory) redo(id int, anyKept bool) {
+	variables := m.steps[id].Variables
+	v := &values{name: variables[0].Name, kept: make([]bool, len(variables))}
+	if anyKept {
+		v = m.load(id)
+	}
+	before := make([]reflect.Value, len(variables))
+	for i, variable := range variables {
+		value := reflect.ValueOf(variable.Pointer).Elem()
+		before[i] = reflect.New(value.Type()).Elem()
+		before[i].Set(value)
+		value.SetZero()
+	}
+	m.run(id)
+	var unkept []*survey
+	for i, variable := range variables {
+		if v.kept[i] {
+			reflect.ValueOf(variable.Pointer).Elem().Set(before[i])
+		} else if m.watching {
+			unkept = append(unkept, surveyVariable(variables, i, m.sources(id)))
+		}
+	}
+	v.setUnkept(unkept)
+	m.adopt(id, v)
+}
+
+func (v *values) setUnkept(surveys []*survey) {
+	v.unkept, _ = join(surveys)
+	v.stateful = slices.ContainsFunc(surveys, func(s *survey) bool { return s.stateful })
+}
+
+// sources returns the values that a step was computed from, with nil for those
+// that this process has not needed.
+func (m *memory) sources(id int) []*values {
+	sources := make([]*values, len(m.plan.Uses[id]))
+	for i, source := range m.plan.Uses[id] {
+		if sources[i] = m.values[source]; sources[i] != nil {
+			m.fingerprint(sources[i])
+		}
+	}
+	return sources
+}
+
+// compute runs a step and keeps what it can.
+func (m *memory) compute(id int) Record {
+	step := m.steps[id]
+	before := map[*values]uint64{}
+	for _, source := range m.sources(id) {
+		if source != nil {
+			before[source] = source.latest
+		}
+	}
+	record := Record{Inputs: inputs.watch(func() { m.run(id) })}
+
+	// A declaration that changes another variable has an effect beyond its own
+	// value, so it cannot be skipped. Statements' changes end with their cell.
+	sources, effect := m.sources(id), ""
+	for i, source := range sources {
+		if source != nil && !step.Statements && (source.stateful || source.latest != before[source]) {
+			record.Changed = append(record.Changed, m.plan.Uses[id][i])
+			effect = cmp.Or(effect, "computing it can change "+source.name)
+		}
+	}
+	surveys := make([]*survey, len(step.Variables))
+	for i := range surveys {
+		surveys[i] = surveyVariable(step.Variables, i, sources)
+		surveys[i].refuse(effect)
+	}
+	m.adopt(id, m.keep(id, surveys, sources))
+	for i, s := range surveys {
+		record.Variables = append(record.Variables, s.describe(step.Variables[i].Name))
+	}
+	return record
+}
+
+// keep saves the variables that can be kept.
+func (m *memory) keep(id int, surveys []*survey, sources []*values) *values {
+	variables := m.steps[id].Variables
+	for spreading := true; spreading; {
+		spreading = false
+		for i, bad := range surveys {
+			for _, s := range surveys {
+				if bad.unkept != "" && s.unkept == "" && s.shares(&bad.graph) {
+					s.refuse("it shares memory with " + variables[i].Name + ", which cannot be kept")
+					spreading = true
+				}
+			}
+		}
+	}
+	v := &values{name: variables[0].Name}
+	var kept, unkept []*survey
+	for _, s := range surveys {
+		if v.kept = append(v.kept, s.unkept == ""); s.unkept == "" {
+			kept = append(kept, s)
+		} else {
+			unkept = append(unkept, s)
+		}
+	}
+	failure, consistent := "", false
+	if v.graph, consistent = join(kept); !consistent {
+		failure = mixedTypes
+	} else if err := save(m.plan.Dir.Values(id), &v.graph, v.kept, sources); err != nil {
+		failure = "it could not be saved (" + err.Error() + ")"
+	}
+	if failure != "" {
+		for _, s := range kept {
+			s.refuse(failure)
+		}
+		v.graph, unkept = graph{}, surveys
+	}
+	v.setUnkept(unkept)
+	return v
+}
+
+// join returns the memory that any of the surveys reached.
+func join(surveys []*survey) (g graph, consistent bool) {
+	if len(surveys) == 1 {
+		return surveys[0].graph, true
+	}
+	tables := map[unsafe.Pointer]bool{}
+	for _, s := range surveys {
+		g.blocks = append(g.blocks, s.blocks...)
+		for _, t := range s.tables {
+			if !tables[t.value.UnsafePointer()] {
+				tables[t.value.UnsafePointer()], g.tables = true, append(g.tables, t)
+			}
+		}
+	}
+	return g, g.merge()
+}
+
+// shares reports whether two graphs reach the same changeable memory.
+func (g *graph) shares(other *graph) bool {
+	within := func(a, b *graph) bool {
+		return slices.ContainsFunc(a.blocks, func(k block) bool { return !k.sealed && b.find(k.start, 1) >= 0 })
+	}
+	return within(g, other) || within(other, g) ||
+		slices.ContainsFunc(g.tables, func(t table) bool { return other.findTable(t.value.UnsafePointer()) >= 0 })
+}
+
+// locate finds the source, and its block, that a file may refer to for some
+// memory. Memory that has changed since it was saved has to be copied instead.
+func locate(sources []*values, p unsafe.Pointer, size uintptr) (source, index int) {
+	for i, v := range sources {
+		if v == nil {
+			continue
+		}
+		if index := v.find(p, size); index >= 0 && (v.blocks[index].inFrame || v.latest == v.saved) {
+			return i, index
+		}
+	}
+	return -1, -1
+}
+
+func locateTable(sources []*values, p unsafe.Pointer) (source, index int) {
+	for i, v := range sources {
+		if v != nil && v.latest == v.saved && v.findTable(p) >= 0 {
+			return i, v.findTable(p)
+		}
+	}
+	return -1, -1
+}
+
+var seed = maphash.MakeSeed()
+
+// fingerprint returns a number that changes when the values do. Memory never
+// moves, so it is enough to hash pointers as they are.
+func (m *memory) fingerprint(v *values) uint64 {
+	if !m.watching || v.checked == m.runs {
+		return v.latest
+	}
+	v.latest, v.checked = 0, m.runs
+	hash := func(p unsafe.Pointer, size uintptr) uint64 { return maphash.Bytes(seed, bytesAt(p, size)) }
+	for _, g := range []*graph{&v.graph, &v.unkept} {
+		for _, b := range g.blocks {
+			if !b.sealed {
+				v.latest = v.latest*31 + hash(b.start, b.size())
+			}
+		}
+		for _, t := range g.tables {
+			v.latest *= 31
+			key, value := reflect.New(t.value.Type().Key()), reflect.New(t.value.Type().Elem())
+			for entries := t.value.MapRange(); entries.Next(); {
+				key.Elem().SetIterKey(entries)
+				value.Elem().SetIterValue(entries)
+				v.latest += (hash(key.UnsafePointer(), key.Elem().Type().Size()) | 1) * (hash(value.UnsafePointer(), value.Elem().Type().Size()) + 1)
+			}
+		}
+	}
+	return v.latest
 }

@@ -41,7 +41,8 @@ type Verb int
 const (
 	Run     Verb = iota // run the step and keep nothing
 	Load                // restore its variables
-	Redo                // run it for the sake of variables that could not be kept
+	Redo                // restore its variables, and run it for those that were not kept
+	Repeat              // run it, since none of its variables was kept
 	Compute             // run it and keep its variables
 )
 
@@ -59,8 +60,7 @@ const (
 type Record struct {
 	Variables []Description
 	Inputs    []Input
-	Changed   []int  // the steps whose variables it changed, or may have
-	Digest    string // equal for equal values, though not always
+	Changed   []int // the steps whose variables it changed, or may have
 }
 
 // Description describes a variable.
@@ -78,6 +78,9 @@ func (f Folder) file(step int, kind string) string {
 	return filepath.Join(string(f), strconv.Itoa(step)+"."+kind)
 }
 
+// Values is the file that holds a step's kept variables.
+func (f Folder) Values(step int) string { return f.file(step, "values") }
+
 // Crash is the file that holds the message and stack of a failed process.
 func (f Folder) Crash() string { return filepath.Join(string(f), "crash") }
 
@@ -89,13 +92,14 @@ func (p Plan) Write() (string, error) {
 
 // Record reads what Compute left for a step.
 func (f Folder) Record(step int) (record Record, err error) {
-	return record, readGob(f.file(step, "record"), &record)
+	err = readGob(f.file(step, "record"), &record)
+	return record, err
 }
 
 // Remove deletes what Compute left for a step.
 func (f Folder) Remove(step int) {
 	_ = os.Remove(f.file(step, "record"))
-	_ = os.Remove(f.file(step, "values"))
+	_ = os.Remove(f.Values(step))
 }
 
 func writeGob(name string, value any) error {

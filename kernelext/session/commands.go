@@ -86,7 +86,7 @@ func (s *Session) runCommand(ctx context.Context, j *job, c cell.Command) error 
 		s.remove(j, args)
 	case "%reset":
 		if !slices.Equal(args, []string{"go.mod"}) {
-			s.setScope(cell.Scope{})
+			s.scope = cell.Scope{}
 			s.discardUnneeded()
 			j.print("All declarations and kept values are forgotten.")
 		}
@@ -194,7 +194,7 @@ func (s *Session) changeDirectory(j *job, args []string) error {
 func (s *Session) remove(j *job, keys []string) {
 	for _, key := range keys {
 		scope, found := s.scope.Without(key)
-		if s.setScope(scope); found {
+		if s.scope = scope; found {
 			j.print("Removed %s.", key)
 		} else {
 			j.note("%s is not declared; %%list shows what is.", key)

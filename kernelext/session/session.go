@@ -18,7 +18,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 	"time"
 
 	"edmlab/kernelext/build"
@@ -64,7 +63,7 @@ type Display struct {
 	Result   bool   // it is the value of the cell's last expression
 }
 
-// Session is a notebook's state. It executes one cell at a time.
+// Session is a notebook's state. Its methods are called one at a time.
 type Session struct {
 	scratch *proc.Scratch
 	module  *build.Module
@@ -75,7 +74,6 @@ type Session struct {
 	args     []string // for the next program
 	displays map[string]bool
 
-	mutex sync.Mutex // guards changes to scope and kept, which completion reads
 	scope cell.Scope
 	kept  map[*cell.Decl]*kept
 }
@@ -138,12 +136,6 @@ func (s *Session) getenv(key string) string {
 func hasKey(pair, key string) bool {
 	name, _, _ := strings.Cut(pair, "=")
 	return name == key || runtime.GOOS == "windows" && strings.EqualFold(name, key)
-}
-
-func (s *Session) setScope(scope cell.Scope) {
-	s.mutex.Lock()
-	defer s.mutex.Unlock()
-	s.scope = scope
 }
 
 // job is a cell on its way through the session.
@@ -211,7 +203,7 @@ func (s *Session) execute(ctx context.Context, j *job, later []*job, ready **exe
 		}
 	}
 	before := s.scope
-	s.setScope(j.scope)
+	s.scope = j.scope
 	err := s.runJob(ctx, j, *ready)
 	if err != nil {
 		s.withdraw(j, before)
@@ -226,5 +218,5 @@ func (s *Session) withdraw(j *job, before cell.Scope) {
 	j.parsed.Decls = slices.DeleteFunc(j.parsed.Decls, func(d *cell.Decl) bool {
 		return d.Kind == cell.Statements || d.Kind == cell.Var && !d.HasValues()
 	})
-	s.setScope(before.With(j.parsed))
+	s.scope = before.With(j.parsed)
 }

@@ -2,9 +2,12 @@ package session
 
 import (
 	"context"
+	"crypto/rand"
 	"crypto/sha256"
+	"errors"
 	"fmt"
 	"maps"
+	"os"
 	"slices"
 	"strings"
 
@@ -16,8 +19,9 @@ import (
 type kept struct {
 	keep.Record
 	origin
-	version string // changes when the values may have changed
-	noted   bool   // the user knows that some of it is computed at each use
+	version   string // changes when the values may have changed
+	abandoned bool   // its file cannot be read
+	noted     bool   // the user knows that some of it is computed at each use
 }
 
 // origin is what a declaration's values come from, apart from files.
@@ -259,7 +263,7 @@ func (p *planner) run(ctx context.Context, steps []*cell.Decl, quiet bool) error
 		for _, use := range p.usesOf(d) {
 			add(use.Decl, p.verbFor(use, steps))
 		}
-		silent := quiet || verb == keep.Redo && !slices.Contains(p.everywhere, d) || !slices.Contains(steps, d) && verb == keep.Run
+		silent := quiet || (verb == keep.Redo || verb == keep.Repeat) && !slices.Contains(p.everywhere, d) || !slices.Contains(steps, d) && verb == keep.Run
 		plan.Actions = append(plan.Actions, keep.Action{Do: verb, Step: d.ID, Quiet: silent})
 		if verb == keep.Compute {
 			computed = append(computed, d)
@@ -284,10 +288,13 @@ func (p *planner) run(ctx context.Context, steps []*cell.Decl, quiet bool) error
 		}
 	}
 	for _, d := range computed {
-		p.setKept(d, nil)
+		p.discard(d)
 	}
 	err = p.start(ctx, p.job, p.executable, plan)
 	p.collect(computed)
+	if p.giveUp(err) {
+		return p.run(ctx, steps, quiet)
+	}
 	return err
 }
 
@@ -298,17 +305,20 @@ func (p *planner) verbFor(use cell.Use, steps []*cell.Decl) keep.Verb {
 	case !d.HasValues():
 		return keep.Run
 	case slices.Contains(p.everywhere, d) && k != nil && p.stale(d) == "":
-		return keep.Redo
+		return keep.Repeat
 	case k == nil || slices.Contains(steps, d):
 		return keep.Compute
 	}
 	for _, v := range k.Variables {
 		if v.Name == use.Name && v.Unkept != "" {
-			if !k.noted && v.Unkept != "-" {
+			if !k.noted {
 				p.job.note("%s is computed again in each cell that uses it, because %s.", v.Name, v.Unkept)
 			}
 			k.noted = true
-			return keep.Redo
+			if slices.ContainsFunc(k.Variables, func(v keep.Description) bool { return v.Unkept == "" }) {
+				return keep.Redo
+			}
+			return keep.Repeat
 		}
 	}
 	return keep.Load
@@ -322,20 +332,51 @@ func (p *planner) collect(computed []*cell.Decl) {
 			continue
 		}
 		k := &kept{Record: record}
-		p.setKept(d, k)
+		p.kept[d] = k
 		k.origin = p.originOf(d)
-		k.version = digest(k.code, k.libraries, k.values, k.Digest)
+		k.version = digest(k.code, k.libraries, k.values, p.contents(d, k))
 	}
 }
 
-// setKept replaces what is known of a declaration; nil deletes its values.
-func (s *Session) setKept(d *cell.Decl, k *kept) {
-	s.mutex.Lock()
-	defer s.mutex.Unlock()
-	if k != nil {
-		s.kept[d] = k
-		return
+// contents returns a text that differs when the values differ. For small ones it
+// is the same when they are the same, so that running a cell of parameters
+// again disturbs only what depends on those that changed.
+func (p *planner) contents(d *cell.Decl, k *kept) string {
+	const small = 1 << 20
+	if info, err := os.Stat(p.folder.Values(d.ID)); err != nil || info.Size() > small {
+		return rand.Text()
 	}
+	content, err := os.ReadFile(p.folder.Values(d.ID))
+	if err != nil {
+		return rand.Text()
+	}
+	if slices.ContainsFunc(k.Variables, func(v keep.Description) bool { return v.Unkept != "" }) {
+		return fmt.Sprint(k.Inputs) + string(content)
+	}
+	return string(content)
+}
+
+// giveUp stops keeping a step's values if they could not be restored, and reports whether it did.
+func (p *planner) giveUp(err error) bool {
+	failure, ok := errors.AsType[*Error](err)
+	if !ok {
+		return false
+	}
+	rest, ok := strings.CutPrefix(failure.Message, keep.Unloadable)
+	step, reason, _ := strings.Cut(rest, " ")
+	for d, k := range p.kept {
+		if ok && d.ID == number(step) && !k.abandoned {
+			k.abandoned, k.noted = true, false
+			for i := range k.Variables {
+				k.Variables[i].Unkept = "it could not be restored (" + reason + ")"
+			}
+			return true
+		}
+	}
+	return false
+}
+
+func (s *Session) discard(d *cell.Decl) {
 	delete(s.kept, d)
 	s.folder.Remove(d.ID)
 }
@@ -347,7 +388,7 @@ func (s *Session) discardUnneeded() {
 		delete(unneeded, d)
 	}
 	for d := range unneeded {
-		s.setKept(d, nil)
+		s.discard(d)
 	}
 }
 
