@@ -32,7 +32,11 @@ so the folder can be handed to a class.`,
 			if err != nil {
 				return err
 			}
-			fmt.Fprintf(command.OutOrStdout(), "%s: %d files written", args[0], added)
+			noun := "files"
+			if added == 1 {
+				noun = "file"
+			}
+			fmt.Fprintf(command.OutOrStdout(), "%s: %d %s written", args[0], added, noun)
 			if kept > 0 {
 				fmt.Fprintf(command.OutOrStdout(), ", %d already there and left alone", kept)
 			}

@@ -38,7 +38,7 @@ func showProgress(w io.Writer, name string) (update func(notebook.Progress), sto
 		if time.Since(started) > setUp {
 			explain.Stop()
 		}
-		text := fmt.Sprintf("%s: cell %d of %d", name, p.Cell, p.Cells)
+		text := fmt.Sprintf("%s: step %d of %d", name, p.Cell, p.Cells)
 		if p.Detail != "" {
 			text += fmt.Sprintf(", %.36s", p.Detail)
 		}

@@ -59,7 +59,7 @@ func (r *Result) Table(name string) *frame.Frame {
 
 func records(t testing.TB, path string) [][]string {
 	t.Helper()
-	text := bytes.TrimPrefix(must(os.ReadFile(path))(t), []byte("\ufeff"))
+	text := must(os.ReadFile(path))(t)
 	return must(csv.NewReader(bytes.NewReader(text)).ReadAll())(t)
 }
 

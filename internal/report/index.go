@@ -1,9 +1,6 @@
 package report
 
 import (
-	"bytes"
-	"encoding/csv"
-
 	"edmlab/data/claims"
 	"edmlab/data/papers"
 )
@@ -36,21 +33,11 @@ type Link struct {
 
 // Index returns the front page.
 func Index(summaries []Summary) ([]byte, error) {
-	return page("index", map[string]any{"Summaries": summaries, "Claims": allClaims(summaries)})
+	return page("index", map[string]any{"Summaries": summaries, "Claims": AllClaims(summaries)})
 }
 
-// ClaimsCSV returns every claim of every notebook.
-func ClaimsCSV(summaries []Summary) ([]byte, error) {
-	rows := [][]string{{"id", "where", "claim", "printed", "computed", "verdict"}}
-	for _, r := range allClaims(summaries) {
-		rows = append(rows, []string{r.ID, r.Where, r.Text, r.Printed, r.Computed, string(r.Verdict)})
-	}
-	var out bytes.Buffer
-	err := csv.NewWriter(&out).WriteAll(rows)
-	return out.Bytes(), err
-}
-
-func allClaims(summaries []Summary) claims.Results {
+// AllClaims returns every claim of every notebook.
+func AllClaims(summaries []Summary) claims.Results {
 	var all claims.Results
 	for _, summary := range summaries {
 		all = append(all, summary.Claims...)

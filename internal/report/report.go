@@ -97,10 +97,11 @@ func svgFigure(svg, twin string) *figure {
 	}
 	_ = xml.Unmarshal([]byte(svg), &labels) // a figure with no readable labels makes do with its twin
 	alt := cmp.Or(labels.Description, twin, labels.Title, "Figure")
+	opening, _, _ := strings.Cut(alt, ". ")
 	return &figure{
 		Image:   template.URL(dataURL("image/svg+xml", base64.StdEncoding.EncodeToString([]byte(svg)))),
 		Alt:     alt,
-		Caption: cmp.Or(labels.Title, alt),
+		Caption: cmp.Or(labels.Title, opening),
 		Twin:    twin,
 	}
 }

@@ -1,6 +1,7 @@
 package study
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"encoding/json"
@@ -124,12 +125,13 @@ func (r *Result) Save(out string) (err error) {
 	slices.SortFunc(summaries, func(a, b report.Summary) int { return strings.Compare(a.Order, b.Order) })
 
 	index, indexErr := report.Index(summaries)
-	claims, claimsErr := report.ClaimsCSV(summaries)
+	var claims bytes.Buffer
+	claimsErr := writeCSV(&claims, claimsTable(report.AllClaims(summaries)))
 	run, runErr := r.runJSON(filepath.Join(out, r.job.Name))
 	if err := errors.Join(indexErr, claimsErr, runErr); err != nil {
 		return err
 	}
-	files := outdir.Files{IndexFile: {Content: index}, claimsFile: {Content: claims}, r.job.Name + "/" + runFile: {Content: run}}
+	files := outdir.Files{IndexFile: {Content: index}, claimsFile: {Content: claims.Bytes()}, r.job.Name + "/" + runFile: {Content: run}}
 	for name, file := range r.files {
 		files[r.job.Name+"/"+name] = file
 	}
