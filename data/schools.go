@@ -14,7 +14,7 @@ type Panel struct {
 	Rows                  *frame.Frame
 	Origin                Origin
 	Unit, Period, Outcome string
-	Causes                []string
+	Causes, Harmful       []string
 }
 
 // Schools returns the Michigan school panel if it is in Dir, and otherwise
@@ -22,7 +22,7 @@ type Panel struct {
 // spending, poverty and enrolment. In Michigan's file these are schid, distid,
 // year, math4, rexpp (real dollars a pupil), lunch (% on free meals) and enrol.
 func Schools(seed uint64) (Panel, error) {
-	panel := Panel{Origin: Simulated, Unit: "school", Period: "year", Outcome: "pass rate", Causes: []string{"spending", "poverty", "enrolment"}}
+	panel := Panel{Origin: Simulated, Unit: "school", Period: "year", Outcome: "pass rate", Causes: []string{"spending", "poverty", "enrolment"}, Harmful: []string{"poverty", "enrolment"}}
 	const set = "michigan-schools"
 	path, ok := Find(set, "school93_98.csv")
 	if !ok {

@@ -79,7 +79,7 @@ func (a Account) Plot() *chart.Figure {
 		return chart.Node{Label: fmt.Sprintf(format, args...), Colour: colour.Tint(0.3), Count: 1}
 	}
 	flow := chart.Graph{Nodes: []chart.Node{
-		box(chart.Blue, "%s in %s\nforecast %.4g\n%s", a.Unit, a.Period, a.Forecast, a.Caution),
+		box(chart.Blue, "forecast for %s: %.4g\nunit: %s\n%s", a.Period, a.Forecast, a.Unit, a.Caution),
 		box(chart.Green, "most like %s\nbaseline %.4g", a.Ranking.Cases.Labels[a.Ranking.Order[0]], a.Baseline),
 	}, Sideways: true}
 	for _, adjustment := range a.Adjustments {

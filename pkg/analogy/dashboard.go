@@ -74,7 +74,7 @@ func (p *Panel) Unusual() (labels []string) {
 func (p *Panel) TrendPlot() *chart.Figure {
 	means, counts := meansBy(p.outcome, p.period, len(p.Periods))
 	figure := chart.New("Mean "+p.Columns.Outcome+" and its trend", p.Columns.Period, p.Columns.Outcome,
-		chart.Bars{Labels: p.Periods, Series: []chart.Series{{Values: means, Counts: counts, Colour: chart.Sky}}, ShowValues: len(means) <= 12})
+		chart.Bars{Labels: p.Periods, Series: []chart.Series{{Values: means, Counts: counts, Colour: chart.Sky}}})
 	periods, known, behind := p.meanOutcomes()
 	curve, err := regress.Straight.Fit(lsq.Pick(p.times, periods), known)
 	if err != nil {
@@ -100,7 +100,7 @@ func (p *Panel) Dashboard() *chart.Figure {
 			continue
 		}
 		causes, _ := meansBy(p.causes[j], p.unit, len(p.Units))
-		byUnit := chart.New(name+" by "+p.Columns.Unit, name, p.Columns.Outcome)
+		byUnit := chart.New(name+" by "+p.Columns.Unit, name+map[bool]string{true: " (more is favourable)", false: " (less is favourable)"}[g.helps[j]], p.Columns.Outcome)
 		good, bad := g.atypical(j)
 		typical := slices.DeleteFunc(span(0, len(p.Units)), func(u int) bool { return g.against(j, u, true) || g.against(j, u, false) })
 		for k, units := range [][]int{typical, good, bad} {

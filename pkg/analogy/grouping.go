@@ -30,7 +30,7 @@ type Grouping struct {
 
 	outcome []side
 	causes  [][]side
-	helps   []bool // whether a high outcome is likelier above the cause's mean
+	helps   []bool // whether more of each cause is favourable
 }
 
 // Grouping compares each unit's mean over the periods with the mean of those
@@ -78,7 +78,11 @@ func ReadGrouping(d *frame.Frame, roles Columns) (*Grouping, error) {
 
 func newGrouping(units []string, roles Columns, columns [][]side) *Grouping {
 	g := &Grouping{Units: units, Columns: roles, outcome: columns[0], causes: columns[1:]}
-	for _, sides := range g.causes {
+	for j, sides := range g.causes {
+		if len(roles.Harmful) > 0 {
+			g.helps = append(g.helps, len(frame.Match(roles.Harmful, roles.Causes[j])) == 0)
+			continue
+		}
 		var table [4][4]int
 		for u, s := range sides {
 			table[s][g.outcome[u]]++
@@ -114,7 +118,7 @@ func (g *Grouping) atypical(cause int) (good, bad []int) {
 
 // Atypical returns the units whose outcome goes against a cause: good ones are
 // above the mean although the cause is unfavourable, and bad ones the reverse.
-// The favourable side is the one on which a high outcome is likelier.
+// Without Columns.Harmful, the favourable side is where a high outcome is likelier.
 func (g *Grouping) Atypical(cause string) (good, bad []string, err error) {
 	j, err := frame.Find("cause", g.Columns.Causes, cause)
 	if err != nil {

@@ -30,6 +30,9 @@ type Columns struct {
 	Period  string // numbers, dates, or labels such as 2019–20 and Fall 2020
 	Outcome string
 	Causes  []string // none means every number column with no other role
+	// Harmful lists the causes of which less should be better, and implies that
+	// more of the others is. If empty, each cause's direction is read from the units.
+	Harmful []string
 	// Per names a column of pupils by which totals become rates: the outcome a
 	// percentage, and each cause an amount per pupil.
 	Per string
@@ -74,6 +77,11 @@ func NewPanel(d *frame.Frame, roles Columns) (*Panel, error) {
 			p.outcome = values
 		} else {
 			p.causes = append(p.causes, values)
+		}
+	}
+	for _, name := range roles.Harmful {
+		if _, err := frame.Find("cause", p.Columns.Causes, name); err != nil {
+			return nil, err
 		}
 	}
 	return p, p.review()

@@ -92,7 +92,7 @@ func (e *Estimates) sandwich(m *design.Matrix, fit lsq.Solution, score, scale []
 }
 
 func leverages(x [][]float64, fit lsq.Solution, scale []float64) []float64 {
-	h := lsq.RowLengths(x, fit.Root)
+	h := lsq.RowLengths(x, fit.Root())
 	for i, s := range scale {
 		h[i] *= s * s
 	}

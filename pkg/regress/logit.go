@@ -59,11 +59,14 @@ func (o Logit) Fit(d *frame.Frame, formula string) (*Logistic, error) {
 	if err != nil {
 		return nil, err
 	}
-	aliased := m.DropAliased()
+	// The climb starts where weights are moderate, so its first step finds the aliased columns.
+	c := newClimb(m.X, y, o.Firth)
+	aliased := m.Keep(c.step.Kept)
 	if len(m.X) == 0 {
 		return nil, errors.New("every term of the model is zero in every row")
+	} else if len(aliased) > 0 {
+		c = newClimb(m.X, y, o.Firth)
 	}
-	c := newClimb(m.X, y, o.Firth)
 	if end := c.run(); end != converged {
 		return nil, diagnose(m, c, end)
 	}

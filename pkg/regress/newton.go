@@ -21,9 +21,10 @@ const (
 
 // climb is a logistic likelihood and a point on the way to its maximum.
 type climb struct {
-	x     [][]float64
-	y     []float64
-	firth bool
+	x      [][]float64
+	packed *lsq.Packed
+	y      []float64
+	firth  bool
 
 	beta, eta      []float64 // coefficients and log-odds
 	scale, working []float64 // √(p(1-p)) and (y-p)/(p(1-p))
@@ -43,13 +44,14 @@ const (
 
 func newClimb(x [][]float64, y []float64, firth bool) *climb {
 	n := len(y)
-	c := &climb{x: x, y: y, firth: firth, beta: make([]float64, len(x)), scale: make([]float64, n), working: make([]float64, n)}
-	if n >= 4*pilotRows && !firth {
+	c := &climb{x: x, packed: lsq.Pack(x), y: y, firth: firth, beta: make([]float64, len(x)), scale: make([]float64, n), working: make([]float64, n)}
+	if n >= 4*pilotRows && !firth && !c.packed.Sparse() { // a sample would miss rare categories
 		if pilot := newClimb(thinned(x), thinned([][]float64{y})[0], false); pilot.run() == converged {
 			c.beta = pilot.beta
 		}
 	}
-	c.eta = lsq.Combine(x, c.beta, n)
+	c.eta = c.packed.Combine(c.beta)
+	c.evaluate()
 	return c
 }
 
@@ -68,13 +70,12 @@ func thinned(x [][]float64) [][]float64 {
 
 // run takes Newton steps, halving any that would lower the objective.
 func (c *climb) run() ending {
-	c.evaluate()
 	for range maxIterations {
 		if len(c.step.Aliased) > 0 {
 			return stuck
 		}
 		step := c.step
-		change := lsq.Combine(c.x, step.Beta, len(c.y))
+		change := c.packed.Combine(step.Beta)
 		helps, harms := c.agreement(change)
 		if !c.firth && helps > 1e-3 && harms < 1e-7*helps {
 			return separated
@@ -134,7 +135,7 @@ func (c *climb) evaluate() {
 	})
 	c.logLikelihood = floats.Sum(parts)
 	c.objective = c.logLikelihood
-	c.step = lsq.SolveQuickly(c.x, c.working, c.scale)
+	c.step = c.packed.Solve(c.working, c.scale)
 	if c.firth {
 		c.penalise()
 	}
@@ -148,16 +149,17 @@ func (c *climb) penalise() {
 		c.objective = math.Inf(-1)
 		return
 	}
+	root := c.step.Root()
 	for j := range c.x {
-		c.objective -= math.Log(math.Abs(c.step.Root.At(j, j)))
+		c.objective -= math.Log(math.Abs(root.At(j, j)))
 	}
 	scale, working := slices.Clone(c.scale), slices.Clone(c.working)
-	for i, length := range lsq.RowLengths(c.x, c.step.Root) {
+	for i, length := range lsq.RowLengths(c.x, root) {
 		padded := 1 + length*scale[i]*scale[i]
 		scale[i] *= math.Sqrt(padded)
 		working[i] = (working[i] + length*(0.5-logistic(c.eta[i]))) / padded
 	}
-	c.step.Beta = lsq.SolveQuickly(c.x, working, scale).Beta
+	c.step.Beta = c.packed.Solve(working, scale).Beta
 	if len(c.step.Beta) < len(c.x) {
 		c.objective = math.Inf(-1)
 	}

@@ -19,6 +19,7 @@ type Coder struct {
 	Terms   []string // for each column, the term that it belongs to: "gender:age"
 	formula Formula
 	levels  [][]string // for each variable that is a category
+	counts  [][]int    // of the rows fitted, by level
 	recipes [][]part   // for each column, the parts that multiply to give it
 }
 
@@ -26,10 +27,10 @@ type Coder struct {
 type part struct{ variable, level int }
 
 func newCoder(d *frame.Frame, rows []int, f Formula) (*Coder, error) {
-	c := &Coder{formula: f, levels: make([][]string, len(f.variables))}
+	c := &Coder{formula: f, levels: make([][]string, len(f.variables)), counts: make([][]int, len(f.variables))}
 	for _, v := range f.used() {
 		var err error
-		if c.levels[v], err = levelsOf(f.variables[v], d, rows); err != nil {
+		if c.levels[v], c.counts[v], err = levelsOf(f.variables[v], d, rows); err != nil {
 			return nil, err
 		}
 	}
@@ -99,30 +100,29 @@ func (e *expr) subject() string {
 	return e.text
 }
 
-// levelsOf returns the levels that occur in rows, or nil if e is a number.
-func levelsOf(e *expr, d *frame.Frame, rows []int) ([]string, error) {
+// levelsOf returns the levels that occur in rows and how often, or nil if e is a number.
+func levelsOf(e *expr, d *frame.Frame, rows []int) (present []string, counts []int, err error) {
 	if e.op != opColumn && e.op != opFactor {
-		return nil, nil
+		return nil, nil, nil
 	}
 	c, err := d.Col(e.subject())
 	if err != nil || e.op == opColumn && numeric(c) {
-		return nil, err
+		return nil, nil, err
 	}
 	codes, levels := c.Factor()
-	occurs := make([]bool, len(levels))
+	all := make([]int, len(levels))
 	for _, row := range rows {
-		occurs[codes[row]] = true
+		all[codes[row]]++
 	}
-	var present []string
 	for code, level := range levels {
-		if occurs[code] {
-			present = append(present, level)
+		if all[code] > 0 {
+			present, counts = append(present, level), append(counts, all[code])
 		}
 	}
 	if e.op == opColumn && MostlyNumbers(present) {
-		return nil, fmt.Errorf("%w; if it is a category, write factor(%s)", notNumbers(c), e.text)
+		return nil, nil, fmt.Errorf("%w; if it is a category, write factor(%s)", notNumbers(c), e.text)
 	}
-	return present, nil
+	return present, counts, nil
 }
 
 // MostlyNumbers reports whether a category's levels look like numbers with a
@@ -156,14 +156,17 @@ func (c *Coder) Formula() Formula { return c.formula }
 func (c *Coder) Apply(d *frame.Frame) ([][]float64, error) { return c.code(d, nil) }
 
 func (c *Coder) code(d *frame.Frame, rows []int) ([][]float64, error) {
-	numbers, codes := make([][]float64, len(c.levels)), make([][]int32, len(c.levels))
+	columns := make([][][]float64, len(c.levels)) // by variable: its values, or its dummies
 	used := c.formula.used()
-	err := parallel.Try(len(used), func(i int) (err error) {
-		if v, e := used[i], c.formula.variables[used[i]]; c.levels[v] == nil {
-			numbers[v], err = finite(e, d, rows)
-		} else {
-			codes[v], err = recode(d, e.subject(), c.levels[v])
+	err := parallel.Try(len(used), func(i int) error {
+		v, e := used[i], c.formula.variables[used[i]]
+		if c.levels[v] == nil {
+			values, err := finite(e, d, rows)
+			columns[v] = [][]float64{values}
+			return err
 		}
+		codes, err := recode(d, e.subject(), c.levels[v])
+		columns[v] = dummies(codes, len(c.levels[v]))
 		return err
 	})
 	if err != nil {
@@ -172,10 +175,7 @@ func (c *Coder) code(d *frame.Frame, rows []int) ([][]float64, error) {
 	x := make([][]float64, len(c.recipes))
 	parallel.For(len(x), func(j int) {
 		for _, p := range c.recipes[j] {
-			values := numbers[p.variable]
-			if p.level >= 0 {
-				values = dummy(codes[p.variable], int32(p.level))
-			}
+			values := columns[p.variable][max(p.level, 0)]
 			if x[j] != nil {
 				values = floats.MulTo(make([]float64, len(values)), x[j], values)
 			}
@@ -188,16 +188,21 @@ func (c *Coder) code(d *frame.Frame, rows []int) ([][]float64, error) {
 	return x, nil
 }
 
-func dummy(codes []int32, level int32) []float64 {
-	values := make([]float64, len(codes))
+func dummies(codes []int32, levels int) [][]float64 {
+	columns := make([][]float64, levels)
+	for level := range columns {
+		columns[level] = make([]float64, len(codes))
+	}
 	for i, code := range codes {
-		if code == level {
-			values[i] = 1
-		} else if code < 0 {
-			values[i] = math.NaN()
+		if code >= 0 {
+			columns[code][i] = 1
+			continue
+		}
+		for _, column := range columns {
+			column[i] = math.NaN()
 		}
 	}
-	return values
+	return columns
 }
 
 // recode numbers a column's values by their place in known.

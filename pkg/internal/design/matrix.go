@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 
+	"edmlab/internal/parallel"
 	"edmlab/pkg/frame"
 	"edmlab/pkg/internal/lsq"
 )
@@ -92,7 +93,10 @@ func (m *Matrix) Keep(columns []int) (dropped []string) {
 
 // DropAliased removes and names the columns that earlier ones determine.
 func (m *Matrix) DropAliased() []string {
-	kept, _ := lsq.Independent(m.X)
+	if len(m.X) == 0 {
+		return nil
+	}
+	kept, _ := lsq.Pack(m.X).Independent()
 	return m.Keep(kept)
 }
 
@@ -110,29 +114,32 @@ func (m *Matrix) DropIntercept() {
 }
 
 // Support returns, for each column, the number of rows that it speaks of: those
-// in its categories or on the rarer side of a 0/1 column, else all.
+// in its category or the reference, or on the rarer side of a 0/1 column, else all.
 func (m *Matrix) Support() []int {
 	support := make([]int, len(m.X))
-	for j, column := range m.X {
-		n, ones, nonZero := len(column), 0, 0
-		dummy := slices.ContainsFunc(m.recipes[j], func(p part) bool { return p.level >= 0 })
-		for _, v := range column {
-			if v == 1 {
-				ones++
-			} else if v != 0 {
-				if nonZero++; !dummy {
-					break
-				}
+	parallel.For(len(m.X), func(j int) {
+		if recipe := m.recipes[j]; len(recipe) == 1 && recipe[0].level >= 0 {
+			support[j] = min(m.counts[recipe[0].variable][recipe[0].level], m.counts[recipe[0].variable][0])
+		} else {
+			support[j] = rowsBehind(m.X[j], slices.ContainsFunc(recipe, func(p part) bool { return p.level >= 0 }))
+		}
+	})
+	return support
+}
+
+func rowsBehind(column []float64, dummy bool) int {
+	nonZero := 0
+	for _, v := range column {
+		if v != 0 {
+			if nonZero++; v != 1 && !dummy {
+				return len(column)
 			}
 		}
-		switch support[j] = n; {
-		case nonZero > 0 && dummy:
-			support[j] = ones + nonZero
-		case nonZero == 0 && ones < n:
-			support[j] = min(ones, n-ones)
-		}
 	}
-	return support
+	if dummy || nonZero == len(column) {
+		return nonZero
+	}
+	return min(nonZero, len(column)-nonZero)
 }
 
 // Groups returns the groups that a column, named to Build in also, makes of the rows used.

@@ -34,16 +34,16 @@ func TestSolveMatchesGonumAndSkipsAnAliasedColumn(t *testing.T) {
 		}
 		padded := slices.Insert(slices.Clone(x), 2, Combine(x[:2], []float64{2, -3}, n))
 		got := Solve(padded, y, nil)
-		if _, aliased := Independent(padded); !slices.Equal(got.Aliased, []int{2}) || !slices.Equal(aliased, []int{2}) {
+		if _, aliased := Pack(padded).Independent(); !slices.Equal(got.Aliased, []int{2}) || !slices.Equal(aliased, []int{2}) {
 			t.Fatalf("aliased %v and %v, want column 2", got.Aliased, aliased)
 		}
 		if !floats.EqualApprox(got.Beta, want.RawVector().Data, 1e-10) {
 			t.Fatalf("got %v, want %v", got.Beta, want.RawVector().Data)
 		}
-		if quick := SolveQuickly(x, y, nil); !floats.EqualApprox(quick.Beta, got.Beta, 1e-9) || !mat.EqualApprox(quick.Bread(), got.Bread(), 1e-9) {
+		if quick := Pack(x).Solve(y, nil); !floats.EqualApprox(quick.Beta, got.Beta, 1e-9) || !mat.EqualApprox(quick.Bread(), got.Bread(), 1e-9) {
 			t.Fatalf("cross-products give %v, QR gives %v", quick.Beta, got.Beta)
 		}
-		if trace := floats.Sum(RowLengths(x, got.Root)); math.Abs(trace-float64(p)) > 1e-9 {
+		if trace := floats.Sum(RowLengths(x, got.Root())); math.Abs(trace-float64(p)) > 1e-9 {
 			t.Fatalf("leverages add to %v, want %d", trace, p)
 		}
 	})
@@ -61,6 +61,26 @@ func TestGramMatchesGonum(t *testing.T) {
 		want.SymOuterK(1, dense(all[:p]).T())
 		if !mat.EqualApprox(got, &want, 1e-10) {
 			t.Fatalf("got %v, want %v", got, want)
+		}
+	})
+}
+
+func TestSparseColumnsGiveTheSameProducts(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		n, dense := rapid.IntRange(100, 2500).Draw(t, "n"), rapid.IntRange(0, 3).Draw(t, "dense")
+		all := randomColumns(rapid.Uint64().Draw(t, "seed"), 32, n)
+		x, y, scale := all[:30], all[30], all[31]
+		for j, column := range x {
+			for i, v := range column {
+				if (j%7 != 3 || j/7 >= dense) && v < 1.3 {
+					column[i] = 0
+				}
+			}
+		}
+		packed := Pack(x)
+		if !packed.Sparse() || !mat.EqualApprox(packed.gram(y, scale), Gram(all[:31], scale), 1e-10) ||
+			!floats.EqualApprox(packed.Combine(y[:30]), Combine(x, y[:30], n), 1e-12) {
+			t.Fatal("the sparse and the dense products differ")
 		}
 	})
 }

@@ -23,85 +23,44 @@ const (
 
 // Solution is a least-squares fit on the columns that can be told apart.
 type Solution struct {
-	Kept    []int         // the columns fitted, in their order
-	Aliased []int         // the columns that earlier ones determine
-	Beta    []float64     // one for each kept column
-	Root    *mat.TriDense // the inverse of their triangular factor; nil if none is kept
+	Kept    []int     // the columns fitted, in their order
+	Aliased []int     // the columns that earlier ones determine
+	Beta    []float64 // one for each kept column
+
+	r [][]float64 // the columns of the triangular factor
 }
 
 // Solve minimises the sum of squares of scale·(y - x·beta) by Householder
 // reflections. scale holds the roots of the weights; nil means 1.
 func Solve(x [][]float64, y, scale []float64) Solution {
-	return solveTriangle(triangle(append(x[:len(x):len(x)], y), scale), len(x))
-}
-
-// SolveQuickly is Solve by way of the cross-products, which is several times
-// faster and good to about eight digits. Nearly dependent columns go to Solve.
-func SolveQuickly(x [][]float64, y, scale []float64) Solution {
-	if r := cholesky(Gram(append(x[:len(x):len(x)], y), scale), len(x)); r != nil {
-		return solveTriangle(r, len(x))
-	}
-	return Solve(x, y, scale)
-}
-
-func solveTriangle(r [][]float64, p int) Solution {
-	s := Solution{}
-	s.Kept, s.Aliased = eliminate(r, p)
-	k := len(s.Kept)
-	if k == 0 {
-		return s
-	}
-	s.Root = mat.NewTriDense(k, mat.Upper, nil)
-	s.Beta = backSubstitute(r, s.Kept, r[p][:k])
-	unit := make([]float64, k)
-	for j := range k {
-		unit[j] = 1
-		for i, v := range backSubstitute(r, s.Kept, unit[:j+1]) {
-			s.Root.SetTri(i, j, v)
-		}
-		unit[j] = 0
-	}
+	r := triangle(append(x[:len(x):len(x)], y), scale)
+	kept, aliased := eliminate(r, len(x))
+	s := Solution{Kept: kept, Aliased: aliased, r: Pick(r, kept)}
+	s.Beta = s.backSubstitute(r[len(x)][:len(kept)])
 	return s
+}
+
+// Root returns the inverse of the triangular factor of the kept columns, of
+// which there must be at least one.
+func (s Solution) Root() *mat.TriDense {
+	root := mat.NewTriDense(len(s.Kept), mat.Upper, nil)
+	parallel.For(len(s.Kept), func(j int) {
+		unit := make([]float64, j+1)
+		unit[j] = 1
+		for i, v := range s.backSubstitute(unit) {
+			root.SetTri(i, j, v)
+		}
+	})
+	return root
 }
 
 // Bread returns the inverse of x'Wx over the kept columns.
 func (s Solution) Bread() *mat.SymDense {
-	var bread mat.SymDense
-	bread.SymOuterK(1, s.Root)
-	return &bread
-}
-
-// Independent splits the columns of x as Solve would.
-func Independent(x [][]float64) (kept, aliased []int) {
-	if len(x) == 0 {
-		return nil, nil
+	root, rows := s.Root(), make([][]float64, len(s.Kept))
+	for i := range rows {
+		rows[i] = root.RawTriangular().Data[i*len(rows):][:len(rows)]
 	}
-	r := cholesky(Gram(x, nil), len(x))
-	if r == nil {
-		r = triangle(x, nil)
-	}
-	return eliminate(r, len(x))
-}
-
-// cholesky returns the first p rows of the triangle that QR would give, or nil
-// if one of the first p columns is nearly dependent: cross-products lose twice
-// the digits, so they are trusted only far from the tolerance.
-func cholesky(gram *mat.SymDense, p int) [][]float64 {
-	size := gram.SymmetricDim()
-	r := newColumns(size, size)
-	for j, column := range r {
-		for i := range min(j, p) {
-			column[i] = (gram.At(i, j) - floats.Dot(r[i][:i], column[:i])) / r[i][i]
-		}
-		if j < p {
-			left := gram.At(j, j) - floats.Dot(column[:j], column[:j])
-			if !(left > 1e-7*gram.At(j, j)) {
-				return nil
-			}
-			column[j] = math.Sqrt(left)
-		}
-	}
-	return r
+	return Gram(rows, nil)
 }
 
 // Pick returns the numbered elements of values.
@@ -192,10 +151,10 @@ func eliminate(r [][]float64, p int) (kept, aliased []int) {
 	return kept, aliased
 }
 
-func backSubstitute(r [][]float64, kept []int, right []float64) []float64 {
+func (s Solution) backSubstitute(right []float64) []float64 {
 	solution := append([]float64(nil), right...)
 	for j := len(solution) - 1; j >= 0; j-- {
-		column := r[kept[j]]
+		column := s.r[j]
 		solution[j] /= column[j]
 		floats.AddScaled(solution[:j], -solution[j], column[:j])
 	}
