@@ -3,6 +3,7 @@ package claims
 import (
 	"cmp"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -67,7 +68,8 @@ func (rs Results) Agreeing() []Group {
 	const mostPlaces = 12
 	agreeing := slices.Concat(rs.With(Reproduced), rs.With(Rounding))
 	var places []string
-	for _, group := range agreeing.group(func(r Result) string { return r.Where }) {
+	topic := regexp.MustCompile(`, \p{Ll}.*`) // "Section 3, trend" is in Section 3
+	for _, group := range agreeing.group(func(r Result) string { return topic.ReplaceAllString(r.Where, "") }) {
 		if group.Heading != "" {
 			places = append(places, group.Heading)
 		}

@@ -31,7 +31,7 @@ const (
 	Finding      Kind = "finding"      // Markdown in Text
 	Banner       Kind = "banner"       // plain Text
 	Stop         Kind = "stop"         // the notebook ends here, for the reason in Text
-	Credit       Kind = "credit"       // a Source that has been shown, also as Name
+	Credit       Kind = "credit"       // something from the Source called Name has been shown
 	Input        Kind = "input"        // a path in Text; Name is the same, or set/file for public data
 )
 

@@ -91,7 +91,7 @@ func (s Source) minGroup() int {
 }
 
 func (s Source) credit() {
-	Check(record.Append(record.Entry{Kind: record.Credit, Name: s.Label, Source: s.Label, MinGroup: s.minGroup()}))
+	Check(record.Append(record.Entry{Kind: record.Credit, Name: s.Label, MinGroup: s.minGroup()}))
 	if s.Label == "" {
 		return
 	}
