@@ -204,3 +204,26 @@ func (c *Correlations) undefinedNote() string {
 	}
 	return note
 }
+
+// Middle returns the pair with the median correlation, the lower of two, among
+// those that have one.
+func (c *Correlations) Middle() (middle Correlation, ok bool) {
+	pairs := slices.DeleteFunc(slices.Clone(c.Pairs), func(p Correlation) bool { return math.IsNaN(p.R) })
+	if len(pairs) == 0 {
+		return middle, false
+	}
+	slices.SortStableFunc(pairs, func(a, b Correlation) int { return cmp.Compare(a.R, b.R) })
+	return pairs[(len(pairs)-1)/2], true
+}
+
+// Clear counts the pairs whose Q is under rate, by the sign of their correlation.
+func (c *Correlations) Clear(rate float64) (positive, negative int) {
+	for _, p := range c.Pairs {
+		if p.Q < rate && p.R > 0 {
+			positive++
+		} else if p.Q < rate {
+			negative++
+		}
+	}
+	return positive, negative
+}

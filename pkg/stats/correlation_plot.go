@@ -21,19 +21,26 @@ func (c *Correlations) Plot() *chart.Figure {
 		values, texts, counts := make([]float64, len(c.Columns)), make([]string, len(c.Columns)), make([]int, len(c.Columns))
 		for j, column := range c.Columns {
 			p, known := pairs[[2]string{row, column}]
-			if values[j], counts[j] = p.R, p.N; !known || math.IsNaN(p.R) {
-				values[j] = math.NaN()
-				continue
+			if !known {
+				p.R = math.NaN()
 			}
-			texts[j] = strings.Replace(fmt.Sprintf("%.2f", math.Round(100*p.R)/100+0), "-", "−", 1)
-			if p.Q < 0.05 {
-				texts[j] += "*"
-			}
+			values[j], texts[j], counts[j] = p.R, starred(p.R, p.Q), p.N
 		}
 		heat.Values, heat.Text, heat.Counts = append(heat.Values, values), append(heat.Text, texts), append(heat.Counts, counts)
 	}
 	return chart.New(c.Method.String()+" correlations", "", "", heat).
-		Noted(fmt.Sprintf("* stands out from chance, with false discoveries held to 5%% over %d tests.", c.tests)).Noted(c.undefinedNote())
+		Noted(starNote(c.tests)).Noted(c.undefinedNote())
+}
+
+func starred(value, q float64) string {
+	if math.IsNaN(value) {
+		return ""
+	}
+	text := strings.Replace(fmt.Sprintf("%.2f", math.Round(100*value)/100+0), "-", "−", 1)
+	if q < 0.05 {
+		text += "*"
+	}
+	return text
 }
 
 // levelsOf returns the levels of the column called group and each row's, with

@@ -1,0 +1,224 @@
+package advice
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/stat/distuv"
+
+	"edmlab/pkg/frame"
+	"edmlab/pkg/school"
+	"edmlab/pkg/stats"
+)
+
+// Side says which end of a number, or of a yes or no, fails more often.
+type Side int
+
+const (
+	Either Side = iota // in a rule, any; in a gap, a category with no order
+	High               // more of it, or yes
+	Low                // less of it, or no
+)
+
+// Gap compares the fail rate of a group of pupils with that of the rest. It is
+// stated so that the group fails more often.
+type Gap struct {
+	Column          string
+	Topic           school.Topic
+	Group           string // such as "Mean absences above 6"
+	Side            Side
+	N, Others       int
+	Rate, OtherRate float64
+	Size            float64 // the difference within school years (Mantel and Haenszel)
+	Lower, Upper    float64 // 95%, by Sato's variance
+	P               float64 // Cochran, Mantel and Haenszel's, with continuity correction
+	Q               float64 // P adjusted over every gap that was tested
+	withinYears     bool
+}
+
+// smallestSide is the fewest pupils on either side of a comparison.
+const smallestSide = 10
+
+// A fourfold counts one school year: pupils and fails, in a group and outside it.
+type fourfold struct{ in, inFailed, out, outFailed float64 }
+
+// compare pools the years. It reports false if they hold no information.
+func compare(years []fourfold) (g Gap, informative bool) {
+	var total fourfold
+	var weight, weighted, satoP, satoQ, surplus, variance float64
+	for _, y := range years {
+		total = fourfold{total.in + y.in, total.inFailed + y.inFailed, total.out + y.out, total.outFailed + y.outFailed}
+		if y.in == 0 || y.out == 0 {
+			continue
+		}
+		n, failed := y.in+y.out, y.inFailed+y.outFailed
+		weight += y.in * y.out / n
+		weighted += (y.inFailed*y.out - y.outFailed*y.in) / n
+		satoP += (y.in*y.in*y.outFailed - y.out*y.out*y.inFailed + y.in*y.out*(y.out-y.in)/2) / (n * n)
+		satoQ += (y.inFailed*(y.out-y.outFailed) + y.outFailed*(y.in-y.inFailed)) / (2 * n)
+		surplus += y.inFailed - y.in*failed/n
+		variance += y.in * y.out * failed * (n - failed) / (n * n * (n - 1))
+	}
+	g = Gap{N: int(total.in), Others: int(total.out), Rate: total.inFailed / total.in, OtherRate: total.outFailed / total.out, Size: weighted / weight}
+	reach := distuv.UnitNormal.Quantile(0.975) * math.Sqrt(max(0, g.Size*satoP+satoQ)) / weight
+	g.Lower, g.Upper = max(-1, g.Size-reach), min(1, g.Size+reach)
+	g.P = math.Erfc(max(0, math.Abs(surplus)-0.5) / math.Sqrt(2*variance))
+	g.withinYears = len(years) > 1
+	return g, variance > 0 && min(g.N, g.Others) >= smallestSide
+}
+
+// A cohort is the rows that gaps are measured on: one for each pupil with a status.
+type cohort struct {
+	*school.Records
+	rows   []int
+	failed []int32
+	years  []int32
+	count  int // of years
+}
+
+func newCohort(records *school.Records) (cohort, error) {
+	status, err := records.Pupils.Col(records.Status)
+	if err != nil {
+		return cohort{}, err
+	}
+	c := cohort{Records: records}
+	c.failed, _ = status.Factor()
+	c.years, c.count = records.Years()
+	c.rows, _ = frame.CompleteRows(status)
+	if records.ID != nil {
+		ids, count := records.ID.Ranks()
+		last := make([]int, count)
+		for _, row := range c.rows {
+			if ids[row] >= 0 {
+				last[ids[row]] = row
+			}
+		}
+		c.rows = slices.DeleteFunc(c.rows, func(row int) bool { return ids[row] >= 0 && last[ids[row]] != row })
+	}
+	return c, nil
+}
+
+// A split is one way to part the pupils on a column. Its groups never depend
+// on who failed.
+type split struct {
+	code          int32
+	group, others string
+	side          Side
+}
+
+// splitsOf cuts a number into the two most equal halves, and sets each level of
+// a category against the rest.
+func splitsOf(c *frame.Column, rows []int, topic school.Topic) (codes []int32, splits []split) {
+	name := c.Name()
+	if c.Kind() == frame.Number && topic != school.Class && topic != school.ParentJob && topic != school.Sex {
+		sorted := c.Take(rows).Sorted()
+		if len(sorted) == 0 {
+			return nil, nil
+		}
+		cut := sorted[(len(sorted)-1)/2]
+		below, _ := slices.BinarySearch(sorted, cut)
+		upTo, _ := slices.BinarySearch(sorted, math.Nextafter(cut, math.Inf(1)))
+		if below > len(sorted)-upTo {
+			cut = sorted[below-1]
+		}
+		codes = make([]int32, c.Len())
+		for i, v := range c.Floats() {
+			if math.IsNaN(v) {
+				codes[i] = -1
+			} else if v > cut {
+				codes[i] = 1
+			}
+		}
+		shown := frame.Numbers("", []float64{cut}).Pretty()[0]
+		return codes, []split{{1, name + " above " + shown, name + " up to " + shown, High}}
+	}
+	codes, levels := c.Factor()
+	for code, level := range levels {
+		splits = append(splits, split{int32(code), name + " being " + level, name + " not being " + level, Either})
+	}
+	if len(levels) != 2 {
+		return codes, splits
+	}
+	splits[1].others = splits[0].group
+	if yes, known := frame.Truth(levels[1]); known {
+		splits[1].side = map[bool]Side{true: High, false: Low}[yes]
+	}
+	return codes, splits[1:]
+}
+
+func (c cohort) gapsOn(column *frame.Column) (gaps []Gap) {
+	topic := c.Topic(column.Name())
+	codes, splits := splitsOf(column, c.rows, topic)
+	if len(splits) == 0 {
+		return nil
+	}
+	years, count := c.years, c.count
+	if topic == school.Year {
+		years, count = make([]int32, len(years)), 1
+	}
+	levels := int(splits[len(splits)-1].code) + 1
+	pupils, fails := make([]float64, (levels+1)*count), make([]float64, (levels+1)*count) // the last level is the total
+	for _, row := range c.rows {
+		if codes[row] >= 0 {
+			for _, level := range [2]int{int(codes[row]), levels} {
+				pupils[level*count+int(years[row])]++
+				fails[level*count+int(years[row])] += float64(c.failed[row])
+			}
+		}
+	}
+	tables := make([]fourfold, count)
+	for _, s := range splits {
+		for y := range tables {
+			in, all := int(s.code)*count+y, levels*count+y
+			tables[y] = fourfold{pupils[in], fails[in], pupils[all] - pupils[in], fails[all] - fails[in]}
+		}
+		g, informative := compare(tables)
+		if !informative {
+			continue
+		}
+		g.Column, g.Topic, g.Group, g.Side = column.Name(), topic, s.group, s.side
+		if g.Size < 0 {
+			g.Group, g.Side = s.others, map[Side]Side{High: Low, Low: High}[s.side]
+			g.N, g.Others, g.Rate, g.OtherRate = g.Others, g.N, g.OtherRate, g.Rate
+			g.Size, g.Lower, g.Upper = -g.Size, -g.Upper, -g.Lower
+		}
+		gaps = append(gaps, g)
+	}
+	return gaps
+}
+
+// gaps tests absences and background, never marks, which decide the outcome.
+// It returns the clearest gap of each column, clearest first.
+func (c cohort) gaps() (clearest []Gap, tests int, err error) {
+	columns, err := c.Pupils.Cols(slices.Concat(c.About(school.MeanAbsences), c.Background)...)
+	if err != nil {
+		return nil, 0, err
+	}
+	var all []Gap
+	for _, column := range columns {
+		all = append(all, c.gapsOn(column)...)
+	}
+	slices.SortStableFunc(all, func(a, b Gap) int { return cmp.Or(cmp.Compare(a.P, b.P), cmp.Compare(b.Size, a.Size)) })
+	p := make([]float64, len(all))
+	for i, g := range all {
+		p[i] = g.P
+	}
+	seen := map[string]bool{}
+	for i, q := range stats.BenjaminiHochberg(p) {
+		if all[i].Q = q; !seen[all[i].Column] {
+			clearest, seen[all[i].Column] = append(clearest, all[i]), true
+		}
+	}
+	return clearest, len(all), nil
+}
+
+func (g Gap) evidence() string {
+	gap := "The gap"
+	if g.withinYears {
+		gap = "Within school years the gap"
+	}
+	return fmt.Sprintf("Failing goes with %s: %.0f%% of these %d pupils fail, against %.0f%% of the other %d. %s is %.0f points (95%% interval %.0f to %.0f).",
+		g.Group, 100*g.Rate, g.N, 100*g.OtherRate, g.Others, gap, 100*g.Size, 100*g.Lower, 100*g.Upper)
+}

@@ -1,0 +1,198 @@
+package school
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"gonum.org/v1/gonum/stat/distuv"
+
+	"edmlab/pkg/chart"
+	"edmlab/pkg/frame"
+)
+
+// Targets are what a school aims for. Zero sets no target.
+type Targets struct {
+	PassRate    float64 // at least; from 0 to 1
+	MeanMark    float64 // at least
+	AbsenceRate float64 // at most; from 0 to 1
+	// Lessons is how many lessons each count of absences is out of. Without it
+	// there is no absence rate.
+	Lessons float64
+}
+
+// Indicator sums up one group of pupils. What cannot be known is NaN.
+type Indicator struct {
+	By, Group              string
+	N                      int     // pupils behind the least complete of its figures
+	PassRate, Lower, Upper float64 // with Wilson's 95% interval
+	MeanMark               float64
+	Absences, AbsenceRate  float64 // the mean count, and its share of the lessons
+	Missed                 []string
+}
+
+// Indicators holds the whole school first, then its groups and subjects.
+type Indicators struct {
+	Targets Targets
+	Rows    []Indicator
+}
+
+// Indicators measures the school by each year and class column, by classes
+// within years, and by subject. A subject is passed with the pass mark.
+func (s *Records) Indicators(t Targets) (*Indicators, error) {
+	if !(min(t.PassRate, t.AbsenceRate, t.MeanMark, t.Lessons) >= 0 && max(t.PassRate, t.AbsenceRate) <= 1) {
+		return nil, fmt.Errorf("targets cannot be negative, and rates run from 0 to 1 (write 90%% as 0.9); the pass rate is %v and the absence rate %v", t.PassRate, t.AbsenceRate)
+	}
+	first := func(names []string) []float64 {
+		if len(names) == 0 {
+			return nil
+		}
+		return s.column(names[0]).Floats()
+	}
+	passes := make([]float64, s.Pupils.Len())
+	failed, _ := s.column(s.Status).Factor()
+	for i, code := range failed {
+		passes[i] = [...]float64{math.NaN(), 1, 0}[code+1]
+	}
+	years, classes := s.About(Year), s.About(Class)
+	groupings := [][]string{nil}
+	for _, name := range slices.Concat(years, classes) {
+		groupings = append(groupings, []string{name})
+	}
+	if len(years) > 0 && len(classes) > 0 {
+		groupings = append(groupings, []string{years[0], classes[len(classes)-1]})
+	}
+	result := &Indicators{Targets: t}
+	var everyone []int
+	for _, by := range groupings {
+		groups, err := s.Pupils.GroupBy(by...)
+		if err != nil {
+			return nil, err
+		}
+		for g := range groups.Len() {
+			var labels []string
+			for _, key := range groups.Keys() {
+				labels = append(labels, cmp.Or(key.Label(g), "(missing)"))
+			}
+			if by == nil {
+				everyone = groups.Rows(g)
+			}
+			result.add(cmp.Or(strings.Join(by, " and "), "all"), cmp.Or(strings.Join(labels, ", "), "All pupils"),
+				groups.Rows(g), passes, first(s.About(MeanMark)), first(s.About(MeanAbsences)))
+		}
+	}
+	for _, subject := range s.Subjects {
+		marks := s.column(subject).Floats()
+		for i, v := range marks {
+			if passes[i] = math.NaN(); s.PassMark > 0 && !math.IsNaN(v) {
+				passes[i] = map[bool]float64{true: 1}[v >= s.PassMark]
+			}
+		}
+		result.add("subject", subject, everyone, passes, marks, first(s.absencesIn(subject)))
+	}
+	return result, nil
+}
+
+// absencesIn finds a subject's absences by the words that their names share.
+func (s *Records) absencesIn(subject string) []string {
+	own := words(subject)
+	return slices.DeleteFunc(slices.Clone(s.Absences), func(name string) bool {
+		if a, m := frame.Fold(name), frame.Fold(subject); strings.HasPrefix(a, "f") && "n"+a[1:] == m {
+			return false
+		}
+		stem := slices.DeleteFunc(words(name), func(word string) bool { return says(absenceWords+`|^(in|em|en|de)$`, word) })
+		return len(stem) == 0 || slices.ContainsFunc(stem, func(word string) bool { return !slices.Contains(own, word) })
+	})
+}
+
+func (in *Indicators) add(by, group string, rows []int, passes, marks, absences []float64) {
+	row := Indicator{By: by, Group: group, N: len(rows)}
+	mean := func(values []float64) (mean, count float64) {
+		for _, i := range rows {
+			if values != nil && !math.IsNaN(values[i]) {
+				mean, count = mean+values[i], count+1
+			}
+		}
+		if count > 0 {
+			row.N = min(row.N, int(count))
+		}
+		return mean / count, count
+	}
+	rate, n := mean(passes)
+	z := distuv.UnitNormal.Quantile(0.975)
+	middle, reach := (rate+z*z/(2*n))/(1+z*z/n), z*math.Sqrt(rate*(1-rate)/n+z*z/(4*n*n))/(1+z*z/n)
+	row.PassRate, row.Lower, row.Upper = rate, max(0, middle-reach), min(1, middle+reach)
+	row.MeanMark, _ = mean(marks)
+	row.Absences, _ = mean(absences)
+	t := in.Targets
+	row.AbsenceRate = row.Absences / cmp.Or(t.Lessons, math.NaN())
+	if row.Upper < t.PassRate {
+		row.Missed = append(row.Missed, "pass rate")
+	} else if row.PassRate < t.PassRate {
+		row.Missed = append(row.Missed, "pass rate (within chance)")
+	}
+	if t.MeanMark > 0 && row.MeanMark < t.MeanMark {
+		row.Missed = append(row.Missed, "mean mark")
+	}
+	if t.AbsenceRate > 0 && row.AbsenceRate > t.AbsenceRate {
+		row.Missed = append(row.Missed, "absence rate")
+	}
+	in.Rows = append(in.Rows, row)
+}
+
+func (t Targets) String() string {
+	var parts []string
+	if t.PassRate > 0 {
+		parts = append(parts, fmt.Sprintf("a pass rate of at least %.3g%%", 100*t.PassRate))
+	}
+	if t.MeanMark > 0 {
+		parts = append(parts, fmt.Sprintf("a mean mark of at least %v", t.MeanMark))
+	}
+	if t.AbsenceRate > 0 && t.Lessons > 0 {
+		parts = append(parts, fmt.Sprintf("an absence rate of at most %.3g%%", 100*t.AbsenceRate))
+	}
+	return cmp.Or(strings.Join(parts, ", "), "none")
+}
+
+// Table has a row for each group.
+func (in *Indicators) Table() *frame.Frame {
+	rows := frame.Rows("by", "group", "n", "pass rate", "lower", "upper", "mean mark", "absences", "absence rate", "targets missed")
+	for _, r := range in.Rows {
+		rows.Add(r.By, r.Group, r.N, r.PassRate, r.Lower, r.Upper, r.MeanMark, r.Absences, r.AbsenceRate, cmp.Or(strings.Join(r.Missed, ", "), "none"))
+	}
+	table := rows.Table("Indicators").Counting("n").Noted("Targets: " + in.Targets.String() + ". The pass rate has Wilson's 95% interval.")
+	if in.Targets.Lessons == 0 {
+		table, _ = table.Drop("absence rate")
+		return table.Noted("An absence rate needs the number of lessons.")
+	}
+	return table
+}
+
+// Plot draws the pass rates against the target, for up to forty groups of each kind.
+func (in *Indicators) Plot() *chart.Figure {
+	figure := chart.New("Pass rates, with 95% intervals", "Pass rate", "")
+	var rates chart.Intervals
+	shown := map[string]int{}
+	for _, r := range in.Rows {
+		if shown[r.By]++; shown[r.By] > 40 {
+			figure.Note = "The table has more groups."
+			continue
+		}
+		label := r.Group
+		if r.By != "all" && r.By != "subject" {
+			label = r.By + ": " + label
+		}
+		rates.Labels, rates.Counts = append(rates.Labels, label), append(rates.Counts, r.N)
+		rates.Values, rates.Low, rates.High = append(rates.Values, r.PassRate), append(rates.Low, r.Lower), append(rates.High, r.Upper)
+	}
+	figure.X.Percent, figure.Marks = true, []chart.Mark{rates}
+	if in.Targets.PassRate > 0 {
+		return figure.With(chart.VLine{X: in.Targets.PassRate, Label: "Target", Colour: chart.Red})
+	}
+	return figure
+}
+
+// Parts shows the plot and the table.
+func (in *Indicators) Parts() []any { return []any{in.Plot(), in.Table()} }
