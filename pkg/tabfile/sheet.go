@@ -195,12 +195,20 @@ func (w *workbook) shown(stored, kind, style string) (string, error) {
 	case format.clock && v >= 0 && v < 1:
 		return frame.Days("", []float64{v}).Time(0).Format(time.TimeOnly), nil
 	case format.percent:
-		hundredfold, _ := strconv.ParseFloat(strconv.FormatFloat(v*100, 'g', 15, 64), 64)
-		return unambiguous(hundredfold) + "%", nil
+		return unambiguous(toFifteenDigits(v*100)) + "%", nil
 	case format.zeros > 1 && v >= 0 && v == math.Trunc(v):
 		return fmt.Sprintf("%0*.0f", format.zeros, v), nil
 	}
 	return unambiguous(v), nil
+}
+
+// toFifteenDigits rounds as a spreadsheet does.
+func toFifteenDigits(v float64) float64 {
+	rounded, err := strconv.ParseFloat(strconv.FormatFloat(v, 'g', 15, 64), 64)
+	if err != nil {
+		return v
+	}
+	return rounded
 }
 
 // unambiguous writes a number so that it cannot be taken for thousands or a code.

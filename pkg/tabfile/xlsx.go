@@ -20,8 +20,8 @@ import (
 )
 
 // WriteXLSX writes a workbook with a sheet for each table: its title, a frozen
-// header, the rows at full precision under fitting number formats, and its
-// notes. Text is stored as text, never as a formula.
+// header, the rows to a spreadsheet's 15 digits under fitting number formats,
+// and its notes. Text is stored as text, never as a formula.
 func WriteXLSX(w io.Writer, sheets ...Sheet) error {
 	if len(sheets) == 0 {
 		return errors.New("a workbook needs at least one table")
@@ -163,7 +163,8 @@ func (b *bookWriter) cells(c *frame.Column) func(row int) any {
 		case size > 0 && size < math.Pow10(-decimals):
 			format = "0.000"
 		}
-		return excelize.Cell{Value: v, StyleID: b.format(format)}
+		// excelize would cut the digits off, not round them.
+		return excelize.Cell{Value: toFifteenDigits(v), StyleID: b.format(format)}
 	}
 }
 
