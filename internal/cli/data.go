@@ -23,6 +23,7 @@ func dataCommand() *cobra.Command {
 	command.AddCommand(
 		dataListCommand(),
 		dataGetCommand(),
+		dataShowCommand(),
 	)
 	return command
 }

@@ -63,6 +63,7 @@ func rootCommand(app App) *cobra.Command {
 		repeatCommand(app),
 		initCommand(app),
 		dataCommand(),
+		serveFormatCommand(),
 	)
 	return root
 }
