@@ -70,7 +70,9 @@ func NewPanel(d *frame.Frame, roles Columns) (*Panel, error) {
 	p.source = d.Take(rows)
 	for j, name := range append([]string{p.Columns.Outcome}, p.Columns.Causes...) {
 		values, err := p.rates(d, name)
-		if err != nil {
+		if err != nil && j > 0 && len(roles.Causes) == 0 {
+			return nil, fmt.Errorf("%w; if it is no cause, name the causes", err)
+		} else if err != nil {
 			return nil, err
 		}
 		if values = lsq.Pick(values, rows); j == 0 {
@@ -111,7 +113,7 @@ func (p *Panel) resolve(d *frame.Frame) error {
 	for _, c := range d.Columns() {
 		switch {
 		case slices.Contains(taken, c.Name()):
-		case c.MissingCount() < c.Len() && c.Kind() == frame.Number, c.Kind() != frame.Number && mistyped(c):
+		case c.MissingCount() < c.Len() && c.Kind() == frame.Number, c.Floats() == nil && mistyped(c):
 			roles.Causes = append(roles.Causes, c.Name())
 		default:
 			skipped = append(skipped, c.Name())
@@ -126,9 +128,17 @@ func (p *Panel) resolve(d *frame.Frame) error {
 	return nil
 }
 
+// mistyped reports whether most of a text column's values are numbers. Passing
+// over such a column would lose a cause to one slip, so it is taken and refused.
 func mistyped(c *frame.Column) bool {
 	_, levels := c.Factor()
-	return design.MostlyNumbers(levels)
+	lead := 0
+	for code, count := range c.Counts() {
+		if lead -= count; design.ReadsAsNumber(levels[code]) {
+			lead += 2 * count
+		}
+	}
+	return lead > 0
 }
 
 // arrange finds each row's unit and period, and returns the rows of d in order.

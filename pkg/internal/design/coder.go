@@ -119,18 +119,18 @@ func levelsOf(e *expr, d *frame.Frame, rows []int) (present []string, counts []i
 			present, counts = append(present, level), append(counts, all[code])
 		}
 	}
-	if e.op == opColumn && MostlyNumbers(present) {
+	if e.op == opColumn && mostlyNumbers(present) {
 		return nil, nil, fmt.Errorf("%w; if it is a category, write factor(%s)", notNumbers(c), e.text)
 	}
 	return present, counts, nil
 }
 
-// MostlyNumbers reports whether a category's levels look like numbers with a
+// mostlyNumbers reports whether a category's levels look like numbers with a
 // stray word among them. Bands such as 0, 1, 2, 3+ are too few to count.
-func MostlyNumbers(levels []string) bool {
+func mostlyNumbers(levels []string) bool {
 	numbers := 0
 	for _, level := range levels {
-		if readsAsNumber(level) {
+		if ReadsAsNumber(level) {
 			numbers++
 		}
 	}
@@ -251,7 +251,8 @@ func Numbers(d *frame.Frame, name string) ([]float64, error) {
 	return nil, notNumbers(c)
 }
 
-func readsAsNumber(label string) bool {
+// ReadsAsNumber reports whether a label is a number, with either decimal mark.
+func ReadsAsNumber(label string) bool {
 	_, err := strconv.ParseFloat(strings.Replace(strings.TrimSpace(label), ",", ".", 1), 64)
 	return err == nil
 }
@@ -259,7 +260,7 @@ func readsAsNumber(label string) bool {
 func notNumbers(c *frame.Column) error {
 	codes, levels := c.Factor()
 	for i, code := range codes {
-		if code >= 0 && !readsAsNumber(levels[code]) {
+		if code >= 0 && !ReadsAsNumber(levels[code]) {
 			return fmt.Errorf("%s should hold numbers, but row %d holds %q; correct it, or declare it a missing-value marker", c.Name(), i+1, levels[code])
 		}
 	}
