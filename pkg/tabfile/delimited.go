@@ -204,7 +204,7 @@ func judgeColumns(g *gathering, names []string, asText []bool, rows int, s setti
 	notes := make([][]string, len(names))
 	err := parallel.Try(len(names), func(j int) (err error) {
 		if judged[j] == nil {
-			columns[j] = frame.Numbers(names[j], s.withoutMissingCodes(g.columns[j].floats[:rows:rows]))
+			columns[j] = frame.Numbers(names[j], cells.WithoutCodes(g.columns[j].floats[:rows:rows], s.Missing))
 		} else if columns[j], err = judged[j].column(file); err != nil {
 			return fmt.Errorf("column %q: %w", names[j], err)
 		} else {

@@ -193,7 +193,7 @@ func (g *gathering) finish(j int) {
 			recodeInPlace(c.codes[s.FirstRow:s.FirstRow+s.rows], recode[s.worker])
 		}
 	}
-	c.texts = all.Texts()
+	c.texts, _ = all.Texts()
 	*all = cells.Dictionary{}
 }
 

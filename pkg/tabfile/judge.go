@@ -248,7 +248,7 @@ func (c *spellings) numberColumn(file conventions) (*frame.Column, error) {
 			}
 		}
 	}
-	return frame.Numbers(c.name, c.spread(c.withoutMissingCodes(values))), nil
+	return frame.Numbers(c.name, c.spread(cells.WithoutCodes(values, c.Missing))), nil
 }
 
 // checkUnits refuses a column whose numbers are in different units.

@@ -2,10 +2,8 @@ package tabfile
 
 import (
 	"fmt"
-	"slices"
 
 	"edmlab/pkg/frame"
-	"edmlab/pkg/internal/cells"
 )
 
 // Options settles what a file leaves open. The zero value suits most files.
@@ -78,24 +76,6 @@ func (o Options) checked() (settings, error) {
 // isMissing reports whether a cell is empty or one of the user's own markers.
 func (s settings) isMissing(text string) bool {
 	return text == "" || len(s.missing) > 0 && s.missing[frame.Fold(text)]
-}
-
-// withoutMissingCodes blanks, in place, the values that the user's markers name.
-func (s settings) withoutMissingCodes(values []float64) []float64 {
-	var codes []float64
-	for _, marker := range s.Missing {
-		if n := cells.ReadNumber(marker); n.Mark != cells.NotANumber {
-			codes = append(codes, n.Value)
-		}
-	}
-	if len(codes) > 0 {
-		for i, v := range values {
-			if slices.Contains(codes, v) {
-				values[i] = nan
-			}
-		}
-	}
-	return values
 }
 
 // textColumns returns which of the names the Text option lists.

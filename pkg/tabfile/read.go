@@ -135,7 +135,7 @@ func (s settings) applyToTyped(d *frame.Frame) (*frame.Frame, error) {
 			continue
 		}
 		if c.Kind() == frame.Number && !asText[j] && !(roleOf(c.Name()) != noRole && allWhole(c.Floats())) {
-			s.withoutMissingCodes(c.Floats())
+			cells.WithoutCodes(c.Floats(), s.Missing)
 			continue
 		}
 		codes, levels := c.Factor()

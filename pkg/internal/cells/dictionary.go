@@ -116,15 +116,15 @@ func (b *Block) Codes(column, from int, d *Dictionary, out []int32) {
 	}
 }
 
-// Texts returns the [Text] of every cell, by code. Two may be equal.
-func (d *Dictionary) Texts() []string {
-	texts := make([]string, d.Len())
+// Texts returns the [Text] of every cell, by code, and whether no two can be equal.
+func (d *Dictionary) Texts() (texts []string, distinct bool) {
+	texts, distinct = make([]string, d.Len()), true
 	shared, start := string(d.text), 0
 	for code, end := range d.ends {
 		if texts[code] = shared[start:end]; !isTidy(d.text[start:end]) {
-			texts[code] = Text(d.text[start:end])
+			texts[code], distinct = Text(d.text[start:end]), false
 		}
 		start = end
 	}
-	return texts
+	return texts, distinct
 }

@@ -68,7 +68,7 @@ func findHeader(head []byte, whole bool, d Dialect) (Header, error) {
 	if d.HeaderLine == 0 && looksLikeData(header, below) {
 		return h, fmt.Errorf("%s looks like data, not column names: add a row of names above it", d.At(header.line))
 	}
-	h.Names, h.size, h.dataLine = header.cells, header.end, header.nextLine
+	h.Names, h.HeaderLine, h.size, h.dataLine = header.cells, header.line, header.end, header.nextLine
 	if at > 0 {
 		h.Notes = append(h.Notes, fmt.Sprintf("The column names are on %s; what is above them was left out.", d.At(header.line)))
 		if above := rows[at-1]; above.nextLine == header.line && above.filled > 1 {

@@ -144,3 +144,18 @@ func IsMissingMarker(text string) bool {
 	}
 	return false
 }
+
+// WithoutCodes blanks, in place, the values that any of the markers spells, such
+// as -99.
+func WithoutCodes(values []float64, markers []string) []float64 {
+	for _, marker := range markers {
+		if code := ReadNumber(marker); code.Mark != NotANumber {
+			for i, v := range values {
+				if v == code.Value {
+					values[i] = math.NaN()
+				}
+			}
+		}
+	}
+	return values
+}

@@ -1,0 +1,254 @@
+package scan
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+
+	"edmlab/internal/parallel"
+	"edmlab/pkg/frame"
+)
+
+// accumulator keeps a summary for each group.
+type accumulator interface {
+	// add takes each value into the group of the same index. NaN is passed over.
+	add(groups int, ids []int32, values []float64)
+	// result is given the order of the values, for ties.
+	result(compare func(a, b float64) int) (values []float64, note string)
+}
+
+func takesLabels(s frame.Statistic) bool {
+	return s == frame.StatCount || s == frame.StatMode || s == frame.StatFirst || s == frame.StatDistinct
+}
+
+func keepsKind(s frame.Statistic) bool {
+	return s != frame.StatCount && s != frame.StatDistinct && s != frame.StatSum && s != frame.StatSD
+}
+
+func accumulatorOf(s frame.Summary) (accumulator, error) {
+	switch s.Statistic {
+	case frame.StatCount, frame.StatSum, frame.StatMean:
+		return &sums{statistic: s.Statistic}, nil
+	case frame.StatSD, frame.StatMin, frame.StatMax, frame.StatFirst:
+		return &spreads{statistic: s.Statistic}, nil
+	case frame.StatQuantile, frame.StatMode, frame.StatDistinct:
+		if !(s.P >= 0 && s.P <= 1) {
+			return nil, fmt.Errorf("summary %q: a quantile's probability runs from 0 to 1, not %g", s.Name, s.P)
+		}
+		return &tallies{summary: s}, nil
+	}
+	return nil, fmt.Errorf("summary %q: no statistic %q", s.Name, s.Statistic)
+}
+
+func extended[T any](states []T, groups int) []T {
+	return append(states, make([]T, groups-len(states))...)
+}
+
+func perGroup[T any](states []T, value func(*T) float64) []float64 {
+	values := make([]float64, len(states))
+	for group := range states {
+		values[group] = value(&states[group])
+	}
+	return values
+}
+
+// sum keeps what rounding has lost from its total.
+type sum struct{ count, total, lost float64 }
+
+type sums struct {
+	statistic frame.Statistic
+	states    []sum
+}
+
+func (a *sums) add(groups int, ids []int32, values []float64) {
+	a.states = extended(a.states, groups)
+	for i, v := range values {
+		if s := &a.states[ids[i]]; !math.IsNaN(v) {
+			total := s.total + v
+			part := total - s.total
+			*s = sum{s.count + 1, total, s.lost + ((s.total - (total - part)) + (v - part))}
+		}
+	}
+}
+
+func (a *sums) result(func(a, b float64) int) ([]float64, string) {
+	return perGroup(a.states, func(s *sum) float64 {
+		switch {
+		case a.statistic == frame.StatCount:
+			return s.count
+		case a.statistic == frame.StatSum && s.count > 0:
+			return s.total + s.lost
+		}
+		return (s.total + s.lost) / s.count
+	}), ""
+}
+
+// spread follows Welford's method.
+type spread struct{ count, mean, squares, first, low, high float64 }
+
+type spreads struct {
+	statistic frame.Statistic
+	states    []spread
+}
+
+func (a *spreads) add(groups int, ids []int32, values []float64) {
+	a.states = extended(a.states, groups)
+	for i, v := range values {
+		if math.IsNaN(v) {
+			continue
+		}
+		s := &a.states[ids[i]]
+		if s.count++; s.count == 1 {
+			s.first, s.low, s.high = v, v, v
+		}
+		step := v - s.mean
+		s.mean += step / s.count
+		s.squares += float64(step * (v - s.mean))
+		s.low, s.high = min(s.low, v), max(s.high, v)
+	}
+}
+
+func (a *spreads) result(func(a, b float64) int) ([]float64, string) {
+	return perGroup(a.states, func(s *spread) float64 {
+		switch {
+		case s.count == 0:
+			return math.NaN()
+		case a.statistic == frame.StatMin:
+			return s.low
+		case a.statistic == frame.StatMax:
+			return s.high
+		case a.statistic == frame.StatFirst:
+			return s.first
+		}
+		return math.Sqrt(s.squares / (s.count - 1))
+	}), ""
+}
+
+const (
+	mostDistinct = 1 << 14
+	// searched is how many values a tally looks through before it just appends.
+	searched     = 24
+	fractionBits = 52
+)
+
+type counted struct {
+	value float64
+	times int
+}
+
+// tally counts a group's values. A value may be listed more than once until the
+// tally is tidied.
+type tally struct {
+	values  []counted
+	dropped int // low bits rounded away
+}
+
+type tallies struct {
+	summary frame.Summary
+	states  []tally
+}
+
+func (a *tallies) add(groups int, ids []int32, values []float64) {
+	a.states = extended(a.states, groups)
+	for i, v := range values {
+		if !math.IsNaN(v) {
+			a.states[ids[i]].add(v, a.summary.Statistic == frame.StatQuantile)
+		}
+	}
+}
+
+func (t *tally) add(v float64, mayRound bool) {
+	if len(t.values) <= searched {
+		for i := range t.values {
+			if t.values[i].value == v {
+				t.values[i].times++
+				return
+			}
+		}
+	} else if len(t.values) == cap(t.values) && len(t.values) > 4*searched {
+		t.tidy(mayRound)
+		t.values = slices.Grow(t.values, len(t.values))
+	}
+	if t.values == nil {
+		t.values = make([]counted, 0, 8)
+	}
+	t.values = append(t.values, counted{v, 1})
+}
+
+// tidy sorts the values and joins equal ones, rounding if need be.
+func (t *tally) tidy(mayRound bool) {
+	slices.SortFunc(t.values, func(a, b counted) int { return cmp.Compare(a.value, b.value) })
+	for {
+		joined := t.values[:0]
+		for _, c := range t.values {
+			c.value = rounded(c.value, t.dropped)
+			if last := len(joined) - 1; last >= 0 && joined[last].value == c.value {
+				joined[last].times += c.times
+			} else {
+				joined = append(joined, c)
+			}
+		}
+		if t.values = joined; !mayRound || len(joined) <= mostDistinct || t.dropped == fractionBits {
+			return
+		}
+		t.dropped++
+	}
+}
+
+// rounded returns the middle of the values that differ from v only in their low
+// bits, so that rounding again more coarsely adds no further error.
+func rounded(v float64, bits int) float64 {
+	if bits == 0 || v == 0 || math.IsInf(v, 0) {
+		return v
+	}
+	return math.Float64frombits(math.Float64bits(v)>>bits<<bits | 1<<(bits-1))
+}
+
+// quantile follows [frame.SortedQuantile].
+func (t *tally) quantile(p float64) float64 {
+	total := 0
+	for _, c := range t.values {
+		total += c.times
+	}
+	whole, fraction := math.Modf(p * float64(total-1))
+	at := func(rank int) float64 {
+		i := 0
+		for ; i < len(t.values)-1 && rank >= t.values[i].times; i++ {
+			rank -= t.values[i].times
+		}
+		return t.values[i].value
+	}
+	return frame.SortedQuantile([]float64{at(int(whole)), at(int(whole) + 1)}, fraction)
+}
+
+func (a *tallies) result(compare func(a, b float64) int) (values []float64, note string) {
+	statistic := a.summary.Statistic
+	values = make([]float64, len(a.states))
+	parallel.Blocks(len(values), 512, func(_, from, to int) {
+		copy(values[from:], perGroup(a.states[from:to], func(t *tally) float64 {
+			switch t.tidy(statistic == frame.StatQuantile); {
+			case statistic == frame.StatDistinct:
+				return float64(len(t.values))
+			case len(t.values) == 0:
+				return math.NaN()
+			case statistic == frame.StatQuantile:
+				return t.quantile(a.summary.P)
+			}
+			return slices.MinFunc(t.values, func(x, y counted) int {
+				if x.times != y.times {
+					return y.times - x.times
+				}
+				return compare(x.value, y.value)
+			}).value
+		}))
+	})
+	dropped := 0
+	for _, t := range a.states {
+		dropped = max(dropped, t.dropped)
+	}
+	if dropped > 0 {
+		note = fmt.Sprintf("%s comes from values rounded by up to one part in %.0f, as there are too many to keep.", a.summary.Name, math.Ldexp(1, fractionBits+1-dropped))
+	}
+	return values, note
+}
