@@ -62,6 +62,7 @@ func rootCommand(app App) *cobra.Command {
 		listCommand(app),
 		repeatCommand(app),
 		initCommand(app),
+		doctorCommand(app),
 		dataCommand(),
 		serveFormatCommand(),
 	)

@@ -51,7 +51,7 @@ func refreshAll(ctx context.Context, dir string, names []string, check bool) err
 	}
 	var failures []error
 	for _, path := range paths {
-		job, err := study.Load(shelf, strings.TrimSuffix(path, ".ipynb"))
+		job, err := study.LoadShipped(shelf, path)
 		if err == nil && (len(names) > 0 || !isExerciseCopy(path, job.Notebook)) {
 			err = refresh(ctx, job, filepath.Join(dir, path), check)
 		}

@@ -9,6 +9,7 @@ import (
 	"encoding/base64"
 	"encoding/xml"
 	"html/template"
+	"net/url"
 	"regexp"
 	"strings"
 
@@ -119,6 +120,7 @@ func page(name string, content any) ([]byte, error) {
 		"style":    func() template.CSS { return template.CSS(style) },
 		"markdown": func(text string) template.HTML { return newProse().render(text, nil) },
 		"trusted":  func(html string) template.HTML { return template.HTML(html) },
+		"segment":  url.PathEscape,
 		"figure":   svgFigure,
 	}).ParseFS(assets, "pages.html")
 	if err != nil {

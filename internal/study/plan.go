@@ -30,19 +30,21 @@ type Job struct {
 // Plan finds the named notebooks, or the five papers if none is named, and
 // applies the settings. Relative paths start at the working directory.
 func Plan(shelf fs.FS, names []string, settings []Setting) ([]*Job, error) {
+	load := Load
 	if len(names) == 0 {
+		load = LoadShipped
 		if slices.ContainsFunc(settings, func(s Setting) bool { return s.Notebook == "" && strings.EqualFold(s.Name, "file") }) {
 			return nil, fmt.Errorf("name the notebook to run on your file: one of %s", strings.Join(ShortNames(shelf), ", "))
 		}
 		for _, p := range Shipped(shelf) {
 			if path.Dir(p) == "." {
-				names = append(names, strings.TrimSuffix(p, ".ipynb"))
+				names = append(names, p)
 			}
 		}
 	}
 	var jobs []*Job
 	for _, name := range names {
-		job, err := Load(shelf, name)
+		job, err := load(shelf, name)
 		if err != nil {
 			return nil, err
 		}
@@ -67,13 +69,18 @@ func Load(shelf fs.FS, name string) (*Job, error) {
 	if strings.HasSuffix(name, ".ipynb") {
 		return loadFile(name)
 	}
+	if isFile(name + ".ipynb") {
+		return loadFile(name + ".ipynb")
+	}
 	p, err := Locate(shelf, name)
 	if err != nil {
-		if isFile(name + ".ipynb") {
-			return loadFile(name + ".ipynb")
-		}
 		return nil, err
 	}
+	return LoadShipped(shelf, p)
+}
+
+// LoadShipped reads the notebook at a path on the shelf.
+func LoadShipped(shelf fs.FS, p string) (*Job, error) {
 	text, err := fs.ReadFile(shelf, p)
 	if err != nil {
 		return nil, err

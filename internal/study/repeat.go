@@ -90,7 +90,7 @@ func (e *Earlier) load(shelf fs.FS, data string) (job *Job, err error) {
 		}
 	}
 	if e.run.Notebook.Shipped {
-		job, err = Load(shelf, strings.TrimSuffix(e.run.Notebook.Path, ".ipynb"))
+		job, err = LoadShipped(shelf, e.run.Notebook.Path)
 	} else {
 		job, err = loadFile(filepath.Join(dir, e.run.Notebook.Path))
 	}
