@@ -119,3 +119,21 @@ func (p *Panel) Dashboard() *chart.Figure {
 	}
 	return figure
 }
+
+// Regress fits the outcome to the causes over all rows by least squares, with
+// errors clustered by unit if there are several. It describes the panel; the
+// Method for forecasting is [Regression].
+func (p *Panel) Regress() (*regress.Linear, error) {
+	columns, settings := []*frame.Column{frame.Numbers(p.Columns.Outcome, p.outcome)}, regress.OLS{}
+	for j, name := range p.Columns.Causes {
+		columns = append(columns, frame.Numbers(name, p.causes[j]))
+	}
+	if len(p.Units) > 1 {
+		columns, settings.Cluster = append(columns, frame.Coded(p.Columns.Unit, p.unit, p.Units)), []string{p.Columns.Unit}
+	}
+	d, err := frame.New(columns...)
+	if err != nil {
+		return nil, err
+	}
+	return settings.Fit(d, regress.Formula(p.Columns.Outcome, p.Columns.Causes...))
+}

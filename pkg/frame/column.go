@@ -116,9 +116,19 @@ func (c *Column) Missing(i int) bool {
 
 // MissingCount returns the number of rows with no value.
 func (c *Column) MissingCount() int {
-	count := 0
-	for i := range c.Len() {
-		if c.Missing(i) {
+	switch c.kind {
+	case Category:
+		return countIf(c.codes, func(code int32) bool { return code < 0 })
+	case Text:
+		return countIf(c.texts, func(text string) bool { return text == "" })
+	default:
+		return countIf(c.floats, math.IsNaN)
+	}
+}
+
+func countIf[T any](values []T, holds func(T) bool) (count int) {
+	for _, v := range values {
+		if holds(v) {
 			count++
 		}
 	}

@@ -67,12 +67,9 @@ func CompleteRows(columns ...*Column) (rows []int, note string) {
 	gap := make([]bool, columns[0].Len())
 	var where []string
 	for _, c := range columns {
-		count := 0
-		for i := range gap {
-			if c.Missing(i) {
-				gap[i] = true
-				count++
-			}
+		count := c.MissingCount()
+		for i := 0; count > 0 && i < len(gap); i++ {
+			gap[i] = gap[i] || c.Missing(i)
 		}
 		if place := fmt.Sprintf("%s: %d", c.name, count); count > 0 && !slices.Contains(where, place) {
 			where = append(where, place)

@@ -25,6 +25,17 @@ const (
 	HC3 Robust = "HC3" // over its square; the safest in small samples
 )
 
+// Formula writes the formula of an outcome on these columns as they stand,
+// whatever punctuation their names hold.
+func Formula(outcome string, predictors ...string) string {
+	quoted := func(name string) string { return "`" + strings.NewReplacer(`\`, `\\`, "`", "\\`").Replace(name) + "`" }
+	formula := quoted(outcome) + " ~ 1"
+	for _, name := range predictors {
+		formula += " + " + quoted(name)
+	}
+	return formula
+}
+
 // build codes a formula. The columns in also are kept out of its ".".
 func build(d *frame.Frame, formula string, also []string) (*design.Matrix, error) {
 	var others []string

@@ -94,6 +94,12 @@ func TestLargeFitsDependOnNeitherCoresNorCentring(t *testing.T) {
 	near(t, "one core", fit("pass ~ a + year + I((year - 2015)^2)").Beta, centred.Beta, 0)
 }
 
+func TestFormulaQuotesAnyName(t *testing.T) {
+	name := "a `b` ~ (c)\\"
+	d := must(xy([]float64{1, 2, 3, 4}, []float64{2, 3, 5, 6}).Rename("x", name))
+	near(t, "slope", []float64{must(must(regress.OLS{}.Fit(d, regress.Formula("y", name))).Coefficient(name)).Estimate}, []float64{1.4}, 1e-12)
+}
+
 func TestBadModelsAreExplained(t *testing.T) {
 	_, d := load(t)
 	for want, fit := range map[string]func() (any, error){

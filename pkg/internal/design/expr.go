@@ -136,11 +136,7 @@ func (p *parser) signed() *expr {
 func (p *parser) operand() *expr {
 	start := p.rest
 	if p.accept("`") {
-		name, rest, closed := strings.Cut(p.rest, "`")
-		if p.rest = rest; !closed {
-			p.fail("a backquote is not closed")
-		}
-		return column(p.spelling(name))
+		return column(p.spelling(p.quoted()))
 	}
 	word := p.word()
 	if p.accept("(") {
@@ -162,6 +158,23 @@ func (p *parser) operand() *expr {
 		return &expr{op: opNumber, text: word, value: value}
 	}
 	return column(p.spelling(word))
+}
+
+// quoted reads up to the closing backquote. A backslash before a backquote or
+// another backslash stands for that character.
+func (p *parser) quoted() string {
+	var name []byte
+	for i := 0; i < len(p.rest); i++ {
+		if p.rest[i] == '`' {
+			p.rest = p.rest[i+1:]
+			return string(name)
+		} else if strings.HasPrefix(p.rest[i:], "\\`") || strings.HasPrefix(p.rest[i:], `\\`) {
+			i++
+		}
+		name = append(name, p.rest[i])
+	}
+	p.fail("a backquote is not closed")
+	return ""
 }
 
 // spelling returns the known column that name matches, so that one column
