@@ -1,6 +1,7 @@
 package notebook
 
 import (
+	"cmp"
 	"encoding/csv"
 	"fmt"
 	"go/ast"
@@ -89,7 +90,7 @@ func declared(spec *ast.ValueSpec, offset func(token.Pos) int) []Parameter {
 	}
 	var parameters []Parameter
 	for i, name := range spec.Names {
-		p := Parameter{Name: name.Name, Help: strings.Join(strings.Fields(spec.Doc.Text()+spec.Comment.Text()), " ")}
+		p := Parameter{Name: name.Name, Help: strings.Join(strings.Fields(cmp.Or(spec.Comment.Text(), spec.Doc.Text())), " ")}
 		p.start, p.end = offset(spec.End()), offset(spec.End())
 		if spec.Values != nil {
 			var ok bool
