@@ -38,7 +38,7 @@ const (
 type Item struct {
 	For              Audience
 	Advice, Evidence string
-	Figure           string // the title of the one in [Report.Figures] that shows it
+	Figure           string // the title of the one in [Report.Parts] that shows it
 	Gap              *Gap   // nil unless the finding is about who fails
 	People           int    // in the smallest group that Evidence describes
 }
@@ -230,9 +230,9 @@ func (r *Report) GapsPlot() *chart.Figure {
 	return r.gapsPlot(gaps).Noted("Blue gaps are findings; grey ones are small, or could be chance given the number of comparisons.")
 }
 
-// Figures returns the figures that items can cite.
-func (r *Report) Figures() []*chart.Figure {
-	figures := []*chart.Figure{r.GapsPlot()}
+// Parts shows the figures that items can cite.
+func (r *Report) Parts() []any {
+	figures := []any{r.GapsPlot()}
 	if r.pairs != nil {
 		figures = append(figures, chart.New(marksFigure, "Difference in marks, with 95% interval", "", r.subjects, chart.VLine{}), r.pairs.Plot().Titled(pairsFigure))
 	}

@@ -54,7 +54,18 @@ type Trails struct {
 }
 
 // Optimal reports whether the ants matched Dijkstra's cost.
-func (t *Trails) Optimal() bool { return t.Best.Cost <= t.Exact.Cost*(1+1e-12) }
+func (t *Trails) Optimal() bool { return t.OptimalRuns() > 0 }
+
+// OptimalRuns counts the colonies that matched Dijkstra's cost.
+func (t *Trails) OptimalRuns() int {
+	count := 0
+	for _, costs := range t.History {
+		if costs[len(costs)-1] <= t.Exact.Cost*(1+1e-12) {
+			count++
+		}
+	}
+	return count
+}
 
 func (c Colony) withDefaults(states int) (Colony, error) {
 	exponent := func(v, fallback float64) float64 {

@@ -2,6 +2,7 @@ package school
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 	"unicode"
@@ -125,6 +126,7 @@ var vocabulary = sync.OnceValue(func() []meaning {
 		m(Travel, `\b(travel|commut|trayecto|deslocamento)`),
 		m(Internet, `\binternet\b`),
 		m(Class, `^(class|classroom|section|turma|clase|grupo|group|school|escola|escuela|colegio|centro)$`),
+		m(Other, `\b(paid|lessons|aulas|clases|teacher|professor|profesor|home|native)\b`), // though a subject is named
 		m(Mark, subjectWords),
 	}
 })
@@ -147,11 +149,11 @@ func says(pattern, name string) bool { return regexp.MustCompile(pattern).MatchS
 
 // topicNames lists the topics that a user may give a column.
 func topicNames() []string {
-	names := []string{string(Other)}
+	var names []string
 	for _, entry := range vocabulary() {
-		if entry.topic != unused && names[len(names)-1] != string(entry.topic) {
+		if entry.topic != unused && !slices.Contains(names, string(entry.topic)) {
 			names = append(names, string(entry.topic))
 		}
 	}
-	return names[:len(names)-1] // Mark comes twice
+	return names
 }
