@@ -171,15 +171,30 @@ func (s *Scored) oneAgainstRest() []*Risks {
 func (s *Scored) Confusion() *Confusion {
 	c := emptyConfusion(s.Classes)
 	for row, actual := range s.Actual {
-		best := 0
-		for k, prob := range s.Prob {
-			if prob[row] > s.Prob[best][row] {
-				best = k
-			}
-		}
-		c.Counts[actual][best]++
+		c.Counts[actual][s.likeliest(row)]++
 	}
 	return c
+}
+
+func (s *Scored) likeliest(row int) (best int32) {
+	for k, prob := range s.Prob {
+		if prob[row] > s.Prob[best][row] {
+			best = int32(k)
+		}
+	}
+	return best
+}
+
+// Predicted returns each row's likeliest class, or its fitted number.
+func (s *Scored) Predicted() *frame.Column {
+	if s.Classes == nil {
+		return frame.Numbers("predicted", s.Fitted)
+	}
+	codes := make([]int32, s.Len())
+	for row := range codes {
+		codes[row] = s.likeliest(row)
+	}
+	return frame.Coded("predicted", codes, s.Classes)
 }
 
 // AUC is the mean of each class's AUC against the rest, over the classes that
