@@ -144,7 +144,10 @@ func TestBacktestScoresCommonRows(t *testing.T) {
 	if got := must(trial.Table().Floats("mae")); !floats.EqualApprox(got, []float64{2, 2.5, 3}, 1e-12) || !strings.Contains(trial.Notes[0], "regression is not ranked") {
 		t.Errorf("got %v", trial.Table())
 	}
-	if got := trial.Verdict("analogy"); !strings.Contains(got, "analogy beat") || !strings.Contains(got, "1 of 2 periods and 1 of 1 units") {
+	if shown := must(trial.Table().Display(5))["text/plain"]; strings.Contains(shown, "last value") {
+		t.Errorf("a report shows the errors of one unit:\n%s", shown)
+	}
+	if got := trial.Verdict("analogy"); !strings.Contains(got, "analogy beat") || !strings.Contains(got, "1 of 2; units: 1 of 1") {
 		t.Error(got)
 	}
 }

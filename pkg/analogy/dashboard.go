@@ -135,5 +135,13 @@ func (p *Panel) Regress() (*regress.Linear, error) {
 	if err != nil {
 		return nil, err
 	}
-	return settings.Fit(d, regress.Formula(p.Columns.Outcome, p.Columns.Causes...))
+	fit, err := settings.Fit(d, regress.Formula(p.Columns.Outcome, p.Columns.Causes...))
+	if err != nil {
+		return nil, err
+	}
+	units := lsq.Renumber(lsq.Pick(p.unit, fit.Rows), len(p.Units)).Count
+	for j := range fit.Support {
+		fit.Support[j] = min(fit.Support[j], units) // a unit's periods are not separate people
+	}
+	return fit, nil
 }

@@ -2,9 +2,11 @@ package analogy
 
 import (
 	"math"
+	"slices"
 
 	"edmlab/pkg/chart"
 	"edmlab/pkg/frame"
+	"edmlab/pkg/internal/lsq"
 )
 
 // Table has the columns method, mae, rmse, bias, mape, coverage and forecasts, best first.
@@ -13,8 +15,14 @@ func (t *Trial) Table() *frame.Frame {
 	for _, s := range t.Scores {
 		rows.Add(s.Method, s.MAE, s.RMSE, s.Bias, s.MAPE, s.Coverage, s.N)
 	}
-	return rows.Table("Errors in forecasting " + t.panel.Columns.Outcome + " one period ahead").Noted(t.Notes...).
+	units := slices.Repeat([]float64{float64(t.units())}, len(t.Scores))
+	return rows.Table("Errors in forecasting " + t.panel.Columns.Outcome + " one period ahead").Behind(units).Noted(t.Notes...).
 		Noted("Bias is forecast less actual. Coverage is the percentage inside the 90% interval made from earlier errors.")
+}
+
+// units counts those with a scored forecast.
+func (t *Trial) units() int {
+	return lsq.Renumber(lsq.Pick(t.panel.unit, t.scored), len(t.panel.Units)).Count
 }
 
 // ByUnit has the columns unit, best, and each method's mean absolute error.
@@ -83,16 +91,16 @@ func (t *Trial) Plot() *chart.Figure {
 	if len(t.Scores) == 0 {
 		return chart.New("Backtest", "", "", chart.Graph{Nodes: []chart.Node{{Label: "Too few periods to check a forecast"}}})
 	}
-	p, series := t.panel, chart.Series{}
+	p, series := t.panel, chart.Series{Counts: slices.Repeat([]int{t.units()}, len(t.Scores))}
 	first, last := p.period[t.scored[0]], p.period[t.scored[len(t.scored)-1]]+1
 	var labels []string
 	var lines []chart.Mark
 	for _, s := range t.Scores {
 		colour := chart.Palette(s.method)
 		labels, series.Values, series.Colours = append(labels, s.Method), append(series.Values, s.MAE), append(series.Colours, colour)
-		errors, _ := summarise(t.maeBy(s.method, p.period, len(p.Periods)))
+		errors, counts := summarise(t.maeBy(s.method, p.period, len(p.Periods)))
 		_, naive := t.methods[s.method].(Naive)
-		lines = append(lines, chart.Line{Labels: p.Periods[first:last], Y: errors[first:last], Name: s.Method, Colour: colour, Dots: true, Dashed: naive})
+		lines = append(lines, chart.Line{Labels: p.Periods[first:last], Y: errors[first:last], Counts: counts[first:last], Name: s.Method, Colour: colour, Dots: true, Dashed: naive})
 	}
 	return chart.Grid("Which method forecasts "+p.Columns.Outcome+" best?", 2,
 		chart.New("All periods", "Mean absolute error", "", chart.Bars{Labels: labels, Series: []chart.Series{series}, Horizontal: true, ShowValues: true}),

@@ -95,10 +95,11 @@ func (e *Estimates) Wald(terms ...string) (Test, error) {
 	}
 	var chol mat.Cholesky
 	var solved mat.VecDense
-	if !chol.Factorize(correlation) || chol.Cond() > 1e14 || chol.SolveVecTo(&solved, t) != nil {
+	if !chol.Factorize(correlation) || chol.Cond() > 1e14 {
 		return fTest(math.NaN(), float64(q), e.DF), nil
 	}
-	return fTest(mat.Dot(t, &solved)/float64(q), float64(q), e.DF), nil
+	err := chol.SolveVecTo(&solved, t)
+	return fTest(mat.Dot(t, &solved)/float64(q), float64(q), e.DF), err
 }
 
 func fTest(f, df1, df2 float64) Test {
