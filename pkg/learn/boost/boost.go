@@ -6,10 +6,10 @@
 // class beyond that, or squared error. Trees grow depth by depth on histograms of
 // at most 255 bins an input. Each split learns a side for missing values.
 //
-// A category is split by sorting its levels by their mean gradient. As in
-// LightGBM, one with more than four levels is held back from fitting noise: a
-// level needs about ten rows in a node to leave the rest, and the split is scored
-// with a heavier L2 penalty.
+// A category is split by sorting its levels by their mean gradient. One with more
+// than four levels is held back from fitting noise: a level needs about ten rows
+// in a node to leave the rest, and the split's gain is cut by what that many
+// meaningless levels would gain by chance.
 //
 // Gradients are summed as integers, so a fit does not depend on the core count.
 package boost

@@ -20,9 +20,10 @@ type run struct {
 	*loss
 	x      *bins.Table
 	layout *layout
-	// The rows that this round's trees learn from, and all the others.
-	sample, rest []int32
-	scratch      sync.Pool // of *workspace
+	// The rows that this round's trees learn from, the other training rows, and
+	// those held out.
+	sample, rest, held []int32
+	scratch            sync.Pool // of *workspace
 }
 
 func (s settings) fit(d *frame.Frame, target string) (*Model, error) {
@@ -40,7 +41,7 @@ func (s settings) fit(d *frame.Frame, target string) (*Model, error) {
 	x, coder := bins.Fit(t)
 	random := rand.New(rand.NewPCG(s.Seed, 0))
 	train, held := holdOut(t, s.Patience > 0, random)
-	r := &run{settings: s, loss: newLoss(t, train, s.firstOrder), x: x, layout: newLayout(x), sample: train, rest: held}
+	r := &run{settings: s, loss: newLoss(t, train, s.firstOrder), x: x, layout: newLayout(x), sample: train, held: held}
 	r.scratch.New = func() any { return newWorkspace(r.layout) }
 	m := &Model{coder: coder, start: r.start, gain: make([]float64, len(x.Columns))}
 
@@ -49,7 +50,7 @@ func (s settings) fit(d *frame.Frame, target string) (*Model, error) {
 	pending, best := make([]float64, len(m.gain)), 0 // the gain since the best round
 	for round := range s.Rounds {
 		if s.RowShare < 1 {
-			r.drawRows(train, held, random)
+			r.drawRows(train, random)
 		}
 		r.differentiate(first)
 		parallel.For(count, func(k int) { growers[k].growTree(r, first+k, uint64(round*count+k+1)) })
@@ -98,15 +99,15 @@ func holdOut(t *learn.Training, wanted bool, random *rand.Rand) (train, held []i
 }
 
 // drawRows samples without replacement, keeping the rows in order.
-func (r *run) drawRows(train, held []int32, random *rand.Rand) {
+func (r *run) drawRows(train []int32, random *rand.Rand) {
 	wanted := share(r.RowShare, len(train))
-	sample, rest := make([]int32, len(train)), make([]int32, len(train), len(train)+len(held))
+	sample, rest := make([]int32, len(train)), make([]int32, len(train))
 	taken := 0
 	for i, row := range train {
 		sample[taken], rest[i-taken] = row, row
 		taken += bins.Bit(random.IntN(len(train)-i) < wanted-taken)
 	}
-	r.sample, r.rest = sample[:wanted], append(rest[:len(train)-wanted], held...)
+	r.sample, r.rest = sample[:wanted], rest[:len(train)-wanted]
 }
 
 func share(fraction float64, of int) int { return max(1, int(math.Round(fraction*float64(of)))) }

@@ -45,6 +45,7 @@ type grower struct {
 	inputs      []int  // that the tree may use; nil for all
 	rows, spare []int32
 	walker      dtree.Walker
+	noise       float64
 
 	tree dtree.Tree
 	gain []float64 // by input
@@ -75,6 +76,7 @@ func (g *grower) growTree(r *run, output int, stream uint64) {
 	for _, row := range g.rows {
 		root.total += pairs[row]
 	}
+	g.noise = noise(pairs, g.rows)
 	w := r.scratch.Get().(*workspace)
 	h := g.tally(w, g.rows)
 	g.grow(w, root, h)
@@ -87,11 +89,25 @@ func (g *grower) growTree(r *run, output int, stream uint64) {
 	g.tree.AddLeaf()
 	g.record(root, 0)
 
-	leaves := make([]int32, len(r.rest))
-	if len(leaves) > 0 {
-		g.walker.Leaves(&g.tree, g.x.Matrix, r.rest, leaves)
-		g.addByLeaf(output, r.rest, leaves, g.tree.Values)
+	for _, rows := range [][]int32{r.rest, r.held} {
+		if len(rows) > 0 {
+			leaves := slices.Grow(g.spare[:0], len(rows))[:len(rows)]
+			g.walker.Leaves(&g.tree, g.x.Matrix, rows, leaves)
+			g.addByLeaf(output, rows, leaves, g.tree.Values)
+			g.spare = leaves
+		}
 	}
+}
+
+// noise is what one free choice can be expected to score by chance: the
+// gradients' mean square over the mean weight, from a sample of the rows.
+func noise(pairs []pair, rows []int32) float64 {
+	var squares, weight float64
+	for i := 0; i < len(rows); i += len(rows)/2048 + 1 {
+		p := pairs[rows[i]]
+		squares, weight = squares+float64(int64(p.g())*int64(p.g())), weight+float64(p.h())
+	}
+	return squares / weight
 }
 
 // drawInputs returns a share of the inputs that the tree may use, in order.
@@ -154,7 +170,7 @@ func (g *grower) grow(w *workspace, n *node, h histogram) {
 		g.add(g.output, rows, n.value)
 		return
 	}
-	middle := n.from + partition(rows, g.spare[n.from:n.to], g.x.Columns[n.split.Input].Codes, &n.split.Right)
+	middle := n.from + dtree.Partition(rows, g.spare[n.from:n.to], g.x.Columns[n.split.Input].Codes, 1, &n.split.Right)
 	children := &[2]node{
 		{from: n.from, to: middle, number: 2 * n.number, depth: n.depth + 1, total: left},
 		{from: middle, to: n.to, number: 2*n.number + 1, depth: n.depth + 1, total: n.total - left},
@@ -185,17 +201,6 @@ func (g *grower) splittable(n *node) bool {
 
 func (g *grower) minWeight() int32 {
 	return int32(min(math.MaxInt32, max(1, math.Ceil(g.MinWeight*g.hUnits))))
-}
-
-// partition moves the rows that go left to the front, keeping each side's order.
-func partition(rows, spare []int32, codes []uint8, right *dtree.Set) (lefts int) {
-	rights := 0
-	for i, row := range rows {
-		rows[i-rights], spare[rights] = row, row
-		rights += right.Bit(codes[row])
-	}
-	copy(rows[len(rows)-rights:], spare)
-	return len(rows) - rights
 }
 
 func (g *grower) leafValue(total pair, rows []int32) float64 {

@@ -137,6 +137,10 @@ func (l *loss) add(output int, rows []int32, score float64) {
 		return
 	}
 	factor := math.Exp(score)
+	for ; len(rows) >= 4; rows = rows[4:] {
+		a, b, c, d := &current[rows[0]], &current[rows[1]], &current[rows[2]], &current[rows[3]]
+		*a, *b, *c, *d = *a*factor, *b*factor, *c*factor, *d*factor
+	}
 	for _, row := range rows {
 		current[row] *= factor
 	}

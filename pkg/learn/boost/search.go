@@ -9,7 +9,6 @@ import (
 const (
 	fewLevels      = 4
 	levelRows      = 10 // to leave the rest
-	levelPenalty   = 10 // added to L2
 	levelSmoothing = 10 // added to a level's weight in sorting
 )
 
@@ -86,7 +85,6 @@ func (g *grower) searchLevels(w *levelSearch, j judge, n *node, input int, sums 
 	if len(sums) > fewLevels {
 		least = max(1, int32(min(float64(j.h), float64(j.h)*levelRows/float64(n.to-n.from))))
 		smoothing = levelSmoothing * g.hUnits
-		j.l2 += float32(levelPenalty * g.hUnits)
 	}
 	count := 0
 	for bin, sum := range sums {
@@ -97,6 +95,19 @@ func (g *grower) searchLevels(w *levelSearch, j judge, n *node, input int, sums 
 		return
 	}
 	order := w.order[:count]
+	charge := float32(0)
+	if len(sums) > fewLevels {
+		charge = float32(g.noise * float64(count-1))
+		// No split in two scores more than giving every level its own leaf.
+		ceiling, rest := float32(0), n.total
+		for _, bin := range order {
+			sum := sums[bin]
+			ceiling, rest = ceiling+float32(sum.g())*float32(sum.g())/float32(sum.h()), rest-sum
+		}
+		if ceiling+float32(rest.g())*float32(rest.g())/float32(max(1, rest.h()))-charge <= best.score {
+			return
+		}
+	}
 	for _, bin := range order {
 		w.keys[bin] = float64(sums[bin].g()) / (float64(sums[bin].h()) + smoothing)
 	}
@@ -108,7 +119,7 @@ func (g *grower) searchLevels(w *levelSearch, j judge, n *node, input int, sums 
 	}
 	clear(w.lefts[2*count : max(8, 2*count)]) // a whole vector is quicker than part of one
 	score, at := j.best(w.lefts[:max(8, 2*count)])
-	if score <= best.score {
+	if score -= charge; score <= best.score {
 		return
 	}
 	*best = choice{score: score, left: w.lefts[at], at: -1, input: input}

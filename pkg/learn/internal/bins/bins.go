@@ -54,6 +54,8 @@ func of(c *frame.Column) *Column {
 type Matrix struct {
 	Codes        []uint8
 	Rows, Stride int
+	// ByColumn, unless nil, holds the same bins column by column.
+	ByColumn [][]uint8
 }
 
 // Row returns the bins of one row.
@@ -62,7 +64,7 @@ func (m Matrix) Row(i int) []uint8 { return m.Codes[i*m.Stride:][:m.Stride] }
 // Interleave lays columns side by side.
 func Interleave(columns [][]uint8, rows int) Matrix {
 	stride := len(columns)
-	m := Matrix{Codes: make([]uint8, rows*stride), Rows: rows, Stride: stride}
+	m := Matrix{Codes: make([]uint8, rows*stride), Rows: rows, Stride: stride, ByColumn: columns}
 	parallel.Blocks(rows, max(64, 32768/stride), func(_, from, to int) {
 		for j, column := range columns {
 			out := m.Codes[from*stride+j:]

@@ -63,20 +63,35 @@ func quantileCuts(values []float64) []float64 {
 		present += Bit(!math.IsNaN(v))
 	}
 	sorted := sortedPresent(values, (present/sample)|1)
-	var ends []int // where each run of equal values ends
+	ends := make([]int, 0, len(sorted)) // of each run of equal values
 	for i := range sorted {
 		if i+1 == len(sorted) || sorted[i+1] != sorted[i] {
 			ends = append(ends, i+1)
 		}
 	}
+	// The bins that common values do not take are shared among the other rows.
+	size := func(run int) int { return ends[run] - ends[max(run, 1)-1]*Bit(run > 0) }
+	common := func(run int) bool { return size(run)*maxBins >= 2*len(sorted) }
+	rowsLeft, commonLeft := len(sorted), 0
+	for run := range ends {
+		if common(run) {
+			rowsLeft, commonLeft = rowsLeft-size(run), commonLeft+1
+		}
+	}
 	cuts := make([]float64, 0, maxBins-1)
-	start := 0
+	rows := 0 // in the open bin
 	for run := 0; run+1 < len(ends) && len(cuts) < maxBins-1; run++ {
-		end, binsLeft := ends[run], maxBins-len(cuts)
-		// Close the bin if adding the next run would take it further from its share.
-		if (end+ends[run+1]-2*start)*binsLeft >= 2*(len(sorted)-start) || len(ends)-run <= binsLeft {
-			cuts = append(cuts, cutBetween(sorted[end-1], sorted[end]))
-			start = end
+		binsLeft := maxBins - len(cuts)
+		if common(run) {
+			commonLeft--
+		} else {
+			rows += size(run)
+		}
+		// A bin is full if the next run would take it further from its share.
+		full := (2*rows+size(run+1))*(binsLeft-commonLeft) >= 2*rowsLeft
+		if full || common(run) || common(run+1) || len(ends)-run <= binsLeft {
+			cuts = append(cuts, cutBetween(sorted[ends[run]-1], sorted[ends[run]]))
+			rowsLeft, rows = rowsLeft-rows, 0
 		}
 	}
 	return cuts

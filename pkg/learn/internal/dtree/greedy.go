@@ -32,27 +32,3 @@ func greedy(p Problem, samples []Sample, depth, alone int) *Grown {
 	}
 	return &g.out
 }
-
-// Graft puts the root of branch in place of a leaf and appends its other nodes.
-func (t *Tree) Graft(leaf int, branch *Tree) {
-	shift := int32(len(t.Nodes) - 1)
-	for i, n := range branch.Nodes {
-		n.Left += shift
-		n.Value += int32(len(t.Values))
-		if n.Rule >= thresholdWords {
-			n.Rule += Rule(len(t.Sets))
-		}
-		if i > 0 {
-			t.Nodes = append(t.Nodes, n)
-			continue
-		}
-		if n.Leaf() {
-			n.Left = int32(leaf)
-		}
-		t.Nodes[leaf] = n
-	}
-	t.Cover[leaf] = branch.Cover[0]
-	t.Cover = append(t.Cover, branch.Cover[1:]...)
-	t.Sets = append(t.Sets, branch.Sets...)
-	t.Values = append(t.Values, branch.Values...)
-}

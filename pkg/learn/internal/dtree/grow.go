@@ -3,7 +3,6 @@ package dtree
 import (
 	"math/bits"
 	"math/rand/v2"
-	"slices"
 
 	"edmlab/pkg/learn/internal/bins"
 )
@@ -29,8 +28,9 @@ type Grower struct {
 	orders []binOrder
 	spare  []Sample
 	mean   []float64
-	found  [256]uint8
+	found  [mostCells]uint8
 	visit  [256]uint8
+	runs   [2 * slots]run
 	keys   [256]float64
 	best   choice
 }
@@ -39,14 +39,10 @@ type Grower struct {
 func NewGrower(p Problem, weight int) *Grower {
 	g := &Grower{Problem: p, mean: make([]float64, p.Outputs), orders: make([]binOrder, len(p.X.Columns))}
 	g.MinSplit = max(p.MinSplit, 2*p.MinLeaf)
-	if p.Y == nil && p.Outputs <= packedClasses && weight <= packedWeight {
-		g.tally = &packedTally{x: p.X.Matrix, minLeaf: int64(p.MinLeaf)}
-	} else {
-		g.tally = newWideTally(p.X.Matrix, p.Y, p.Outputs, p.MinLeaf)
-	}
+	g.tally = p.newTally(weight)
 	for input, column := range p.X.Columns {
 		g.inputs = append(g.inputs, input)
-		g.orders[input] = naturalOrder(column)
+		g.orders[input] = naturalOrder(input, column)
 	}
 	g.try = len(g.inputs)
 	return g
@@ -68,11 +64,6 @@ func (g *Grower) Random(samples []Sample, try int, random *rand.PCG) *Grown {
 	}
 	g.grow(0, samples, 0)
 	return &g.out
-}
-
-// Compact returns a copy of the tree that shares no memory with it.
-func (t *Tree) Compact() Tree {
-	return Tree{slices.Clone(t.Nodes), slices.Clone(t.Cover), slices.Clone(t.Sets), slices.Clone(t.Values)}
 }
 
 func (g *Grower) start() {
@@ -107,7 +98,7 @@ func (g *Grower) split(node int, samples []Sample, depth int) (child, lefts int)
 	t.Cover[node], t.Risk[node] = float32(weight), risk
 	divides := risk > g.MinRisk && weight >= float64(g.MinSplit) && depth < g.MaxDepth && g.search(samples, score)
 	if g.random != nil && g.Y == nil && risk == 0 {
-		t.Nodes[node].Value = int32(samples[0].Class) * int32(g.Outputs)
+		t.Nodes[node].Value = int32(samples[0].class()) * int32(g.Outputs)
 	} else if g.random == nil || !divides {
 		t.Nodes[node].Value = int32(len(t.Values))
 		t.Values = append(t.Values, g.mean...)
@@ -118,23 +109,15 @@ func (g *Grower) split(node int, samples []Sample, depth int) (child, lefts int)
 	s := g.chosenSplit(weight)
 	t.Gain[node] = max(0, g.best.score-score)
 	t.Risk, t.Gain = append(t.Risk, 0, 0), append(t.Gain, 0, 0)
-	return t.Divide(node, &s, g.X.Columns[s.Input].Size()), g.partition(samples, &s)
-}
-
-// partition keeps the order within each side, so memory is still read forwards.
-func (g *Grower) partition(samples []Sample, s *Split) (lefts int) {
 	if len(g.spare) < len(samples) {
 		g.spare = make([]Sample, len(samples)+len(samples)/8)
 	}
-	codes, spare, right := g.X.Columns[s.Input].Codes, g.spare, &s.Right
-	rights := 0
-	for i, sample := range samples {
-		samples[i-rights], spare[rights] = sample, sample
-		rights += right.Bit(codes[sample.Row])
+	column := g.X.Columns[s.Input]
+	codes, stride := column.Codes, 1
+	if len(samples) < g.X.Rows/16 { // scattered rows cost a cache line each, and the search has just read these
+		codes, stride = g.X.Codes[s.Input:], g.X.Stride
 	}
-	lefts = len(samples) - rights
-	copy(samples[lefts:], spare)
-	return lefts
+	return t.Divide(node, &s, column.Size()), Partition(samples, g.spare, codes, stride, &s.Right)
 }
 
 // Below returns a random number from 0 to n-1. It skips rand.Rand, whose call

@@ -39,18 +39,24 @@ func CheckClasses(t *learn.Training) error {
 
 // Sample returns a row drawn weight times.
 func (p *Problem) Sample(row int, weight uint16) Sample {
-	s := Sample{Row: uint32(row), Weight: weight}
+	s := Sample(weight)<<48 | Sample(row)
 	if p.Class != nil {
-		s.Class = uint16(p.Class[row])
+		s |= Sample(p.Class[row]) << 32
 	}
 	return s
 }
 
 // Risk returns the risk of a leaf that holds all the samples.
 func (p *Problem) Risk(samples []Sample) float64 {
-	g := NewGrower(*p, len(samples))
-	_, risk, _ := g.tally.begin(samples, g.mean)
+	_, risk, _ := p.newTally(len(samples)).begin(samples, make([]float64, p.Outputs))
 	return risk
+}
+
+func (p *Problem) newTally(weight int) tally {
+	if p.Y == nil && p.Outputs <= packedClasses && weight <= packedWeight {
+		return &packedTally{x: p.X.Matrix, minLeaf: int64(p.MinLeaf)}
+	}
+	return newWideTally(p.X.Matrix, p.Y, p.Outputs, p.MinLeaf)
 }
 
 // Impurity names what the splits of a tree for this schema reduce.

@@ -10,6 +10,7 @@ import (
 
 // binOrder is the order in which the bins of an input are swept.
 type binOrder struct {
+	input    int
 	bins     []uint8
 	rank     *[256]uint8 // the inverse of bins
 	category bool
@@ -22,8 +23,28 @@ var identity = func() (ranks [256]uint8) {
 	return ranks
 }()
 
-func naturalOrder(c *bins.Column) binOrder {
-	return binOrder{bins: identity[:c.Size()], rank: &identity, category: c.Category}
+func naturalOrder(input int, c *bins.Column) binOrder {
+	return binOrder{input: input, bins: identity[:c.Size()], rank: &identity, category: c.Category}
+}
+
+// among lists, in order, bins that include all those of the samples. Where the
+// samples are few it lists only theirs, in room.
+func (o *binOrder) among(x bins.Matrix, samples []Sample, room *[256]uint8) []uint8 {
+	if 2*len(samples)+24 >= len(o.bins) {
+		return o.bins
+	}
+	var ranks Set
+	for _, s := range samples {
+		ranks.Add(o.rank[x.Codes[s.row()*x.Stride+o.input]])
+	}
+	count := 0
+	for word, members := range ranks {
+		for ; members != 0; members &= members - 1 {
+			room[uint8(count)] = o.bins[word<<6+bits.TrailingZeros64(members)]
+			count++
+		}
+	}
+	return room[:count]
 }
 
 // choice is the best split of a node so far.
@@ -32,8 +53,8 @@ type choice struct {
 	input       int
 
 	// A sweep parts the bins between last and next.
-	last, next            uint8
-	missing, missingRight bool
+	last, next                uint8
+	missingLeft, missingRight bool
 	// A search of levels lists those seen on each side.
 	sides [2]Set
 }
@@ -53,53 +74,51 @@ func (g *Grower) search(samples []Sample, score float64) (found bool) {
 	for from := 0; from < g.try; from += slots {
 		inputs := g.inputs[from:min(from+slots, g.try)]
 		g.tally.fill(samples, inputs)
-		for slot, input := range inputs {
-			cells := g.tally.gather(slot, g.binsToVisit(samples, input), &g.found)
-			category := g.orders[input].category
-			switch {
-			case cells < 2:
-			case category && g.random == nil:
-				g.searchLevels(input, cells)
-			default:
-				g.sweep(input, 0, cells)
-				if !category && g.found[0] == bins.Missing {
-					g.sweep(input, 1, cells)
-				}
-			}
-		}
+		g.searchSlots(samples, inputs)
 	}
 	return g.best.input >= 0
 }
 
-// binsToVisit lists, in order, bins that include all those with rows.
-func (g *Grower) binsToVisit(samples []Sample, input int) []uint8 {
-	order := &g.orders[input]
-	if 2*len(samples)+24 >= len(order.bins) {
-		return order.bins
-	}
-	var ranks Set
-	codes, stride := g.X.Codes[input:], g.X.Stride
-	for _, s := range samples {
-		ranks.Add(order.rank[codes[int(s.Row)*stride]])
-	}
-	count := 0
-	for word, members := range ranks {
-		for ; members != 0; members &= members - 1 {
-			g.visit[uint8(count)] = order.bins[word<<6+bits.TrailingZeros64(members)]
-			count++
+func (g *Grower) searchSlots(samples []Sample, inputs []int) {
+	if g.random == nil {
+		for slot, input := range inputs {
+			if order := &g.orders[input]; order.category {
+				if cells := g.tally.gather(slot, samples, order, 0, &g.found); cells >= 2 {
+					g.searchLevels(input, cells)
+				}
+			}
 		}
 	}
-	return g.visit[:count]
-}
-
-// sweep tries each threshold. Starting from cell 1 leaves missing values right.
-func (g *Grower) sweep(input, from, cells int) {
-	if score, last, left := g.tally.sweep(from, cells); score > g.best.score {
-		b := &g.best
-		b.score, b.left, b.input = score, left, input
-		b.last, b.next = g.found[last], g.found[last+1]
-		b.missing, b.missingRight = g.found[0] == bins.Missing, from == 1
+	count, at := 0, 0
+	for slot, input := range inputs {
+		order := &g.orders[input]
+		if order.category && g.random == nil {
+			continue
+		}
+		cells := g.tally.gather(slot, samples, order, at, &g.found)
+		r := run{input, at, at + cells}
+		g.runs[count], count, at = r, count+1, r.to
+		if g.found[r.from] == bins.Missing && !order.category && cells > 2 { // try them on the right too
+			g.tally.repeat(r)
+			rotate(g.found[:], r, 1)
+			g.runs[count], count, at = run{input, at, at + cells}, count+1, at+cells
+		}
 	}
+	if count == 0 {
+		return
+	}
+	score, last, left := g.tally.sweep(g.runs[:count])
+	if score <= g.best.score {
+		return
+	}
+	winner := 0
+	for _, r := range g.runs[:count] {
+		winner += bins.Bit(r.to <= last)
+	}
+	r, b := g.runs[winner], &g.best
+	b.score, b.left, b.input = score, left, r.input
+	b.last, b.next = g.found[last], g.found[last+1]
+	b.missingLeft, b.missingRight = g.found[r.from] == bins.Missing, g.found[r.to-1] == bins.Missing
 }
 
 // chosenSplit completes the best choice with what the node's rows did not show.
@@ -111,10 +130,10 @@ func (g *Grower) chosenSplit(weight float64) Split {
 	last := (int(order.rank[b.last]) + int(order.rank[b.next]) - 1) / 2
 	s := Split{Input: b.input}
 	switch {
-	case !order.category && b.last == bins.Missing:
+	case !order.category && (b.last == bins.Missing || b.next == bins.Missing):
 		return Above(b.input, bins.Missing, false)
 	case !order.category:
-		return Above(b.input, uint8(last), b.missingRight || !b.missing && heavierRight)
+		return Above(b.input, uint8(last), b.missingRight || !b.missingLeft && heavierRight)
 	case g.random != nil:
 		for _, bin := range order.bins[last+1:] {
 			s.Right.Add(bin)
@@ -142,7 +161,7 @@ func (g *Grower) orderLevels(samples []Sample) {
 	if len(categories) == 0 {
 		return
 	}
-	output := int(samples[Below(g.random, len(samples))].Class)
+	output := samples[Below(g.random, len(samples))].class()
 	total, _, _ := g.tally.begin(samples, g.mean)
 	for inputs := range slices.Chunk(categories, slots) {
 		g.tally.fill(samples, inputs)
@@ -152,7 +171,8 @@ func (g *Grower) orderLevels(samples []Sample) {
 				order.bins, order.rank = make([]uint8, len(order.bins)), new([256]uint8)
 			}
 			copy(order.bins, identity[:])
-			cells := g.tally.gather(slot, order.bins, &g.found)
+			*order.rank = identity
+			cells := g.tally.gather(slot, samples, order, 0, &g.found)
 			mean := 0.0
 			for i := range cells {
 				_, sum := g.tally.cell(i, output)

@@ -1,19 +1,25 @@
 package dtree
 
 import (
-	"math"
-
 	"edmlab/pkg/learn/internal/bins"
 )
 
-// Sample is a training row and how many times it was drawn.
-type Sample struct {
-	Row           uint32
-	Weight, Class uint16
-}
+// Sample is a training row in its low half, then its class and how many times
+// it was drawn.
+type Sample uint64
+
+func (s Sample) row() int       { return int(uint32(s)) }
+func (s Sample) class() int     { return int(uint16(s >> 32)) }
+func (s Sample) weight() uint16 { return uint16(s >> 48) }
 
 // slots is how many inputs are tallied in one pass over a node's rows.
-const slots = 12
+const slots = 6
+
+// mostCells is room for every slot's bins twice, and for a vector after the last.
+const mostCells = 2*slots*256 + 32
+
+// run is the cells of one input, in the order in which they are to go left.
+type run struct{ input, from, to int }
 
 // A tally sums a node's outcomes by bin and scores ways to part the bins.
 //
@@ -27,12 +33,14 @@ type tally interface {
 	begin(samples []Sample, mean []float64) (weight, risk, score float64)
 	// fill tallies the i-th of the inputs in slot i.
 	fill(samples []Sample, inputs []int)
-	// gather empties a slot into the cells, one for each of the visited bins
-	// that has rows, and lists those bins in found.
-	gather(slot int, visit []uint8, found *[256]uint8) (cells int)
-	// sweep moves cells left in order from the given one, and returns the best
-	// score with the last cell that it has on the left and that side's weight.
-	sweep(from, cells int) (score float64, last int, left float64)
+	// gather empties a slot into the cells from at on, one for each bin that has
+	// rows, and lists those bins likewise in found. samples are those that filled it.
+	gather(slot int, samples []Sample, order *binOrder, at int, found *[mostCells]uint8) (cells int)
+	// repeat copies a run to the cells that follow it, with its first cell last.
+	repeat(r run)
+	// sweep tries each cut of each run. It returns the first best score with the
+	// last cell that it has on the left, and that side's weight. It spoils the cells.
+	sweep(runs []run) (score float64, last int, left float64)
 	// cell returns the weight of a cell and its sum of one output.
 	cell(i, output int) (weight, sum float64)
 	// reset puts all the cells on the right, and move takes one across: to the
@@ -50,12 +58,13 @@ type wideTally struct {
 	centre  float64 // taken off y, so that large outcomes keep their precision
 
 	sums, cells, total, left []float64
+	visit                    [256]uint8
 }
 
 func newWideTally(x bins.Matrix, y []float64, outputs, minLeaf int) *wideTally {
 	width := outputs + 1
 	return &wideTally{x: x, y: y, width: width, minLeaf: float64(minLeaf),
-		sums: make([]float64, slots*256*width), cells: make([]float64, 256*width),
+		sums: make([]float64, slots*256*width), cells: make([]float64, mostCells*width),
 		total: make([]float64, width), left: make([]float64, width)}
 }
 
@@ -63,17 +72,17 @@ func (t *wideTally) begin(samples []Sample, mean []float64) (weight, risk, score
 	clear(t.total)
 	if t.y == nil {
 		for _, s := range samples {
-			weight += float64(s.Weight)
-			t.total[1+int(s.Class)] += float64(s.Weight)
+			weight += float64(s.weight())
+			t.total[1+s.class()] += float64(s.weight())
 		}
 		t.total[0] = weight
 		risk, score = classSummary(t.total[1:], weight, mean)
 		return weight, risk, score
 	}
-	t.centre = t.y[samples[0].Row]
+	t.centre = t.y[samples[0].row()]
 	var sum, squares float64
 	for _, s := range samples {
-		w, d := float64(s.Weight), t.y[s.Row]-t.centre
+		w, d := float64(s.weight()), t.y[s.row()]-t.centre
 		weight += w
 		sum += float64(w * d)
 		squares += float64(w * d * d)
@@ -97,11 +106,11 @@ func classSummary(counts []float64, weight float64, shares []float64) (risk, sco
 func (t *wideTally) fill(samples []Sample, inputs []int) {
 	sums, width := t.sums, t.width
 	for _, s := range samples {
-		row := t.x.Row(int(s.Row))
-		weight, output := float64(s.Weight), 1+int(s.Class)
+		row := t.x.Row(s.row())
+		weight, output := float64(s.weight()), 1+s.class()
 		value := weight
 		if t.y != nil {
-			value = float64(weight * (t.y[s.Row] - t.centre))
+			value = float64(weight * (t.y[s.row()] - t.centre))
 		}
 		for slot, input := range inputs {
 			at := (slot<<8 | int(row[input])) * width
@@ -111,14 +120,14 @@ func (t *wideTally) fill(samples []Sample, inputs []int) {
 	}
 }
 
-func (t *wideTally) gather(slot int, visit []uint8, found *[256]uint8) (cells int) {
-	width := t.width
-	sums, out := t.sums[slot<<8*width:], t.cells
+func (t *wideTally) gather(slot int, samples []Sample, order *binOrder, at int, found *[mostCells]uint8) (cells int) {
+	width, visit := t.width, order.among(t.x, samples, &t.visit)
+	sums, out, list := t.sums[slot<<8*width:], t.cells[at*width:], (*[256]uint8)(found[at:])
 	for _, bin := range visit {
-		found[uint8(cells)] = bin
+		list[uint8(cells)] = bin
 		cells += bins.Bit(sums[int(bin)*width] != 0)
 	}
-	for i, bin := range found[:cells] {
+	for i, bin := range list[:cells] {
 		for k := range width {
 			out[i*width+k], sums[int(bin)*width+k] = sums[int(bin)*width+k], 0
 		}
@@ -126,12 +135,21 @@ func (t *wideTally) gather(slot int, visit []uint8, found *[256]uint8) (cells in
 	return cells
 }
 
-func (t *wideTally) sweep(from, cells int) (score float64, last int, left float64) {
-	t.reset()
+func (t *wideTally) repeat(r run) { rotate(t.cells, r, t.width) }
+
+func rotate[T any](cells []T, r run, width int) {
+	copy(cells[r.to*width:], cells[(r.from+1)*width:r.to*width])
+	copy(cells[(2*r.to-r.from-1)*width:], cells[r.from*width:][:width])
+}
+
+func (t *wideTally) sweep(runs []run) (score float64, last int, left float64) {
 	score = -1
-	for i := from; i < cells-1; i++ {
-		if s := t.move(i, 1); s > score {
-			score, last, left = s, i, t.left[0]
+	for _, r := range runs {
+		t.reset()
+		for i := r.from; i < r.to-1; i++ {
+			if s := t.move(i, 1); s > score {
+				score, last, left = s, i, t.left[0]
+			}
 		}
 	}
 	return score, last, left
@@ -164,88 +182,4 @@ func (t *wideTally) move(cell, sign int) float64 {
 // fused multiplication, which would round differently on some processors.
 func parted(leftSquares, left, rightSquares, right float64) float64 {
 	return (float64(leftSquares*right) + float64(rightSquares*left)) / (left * right)
-}
-
-const (
-	laneBits = 21
-	laneMask = 1<<laneBits - 1
-	// The most classes and weight that a packedTally holds.
-	packedClasses, packedWeight = 3, laneMask
-)
-
-// packedTally keeps the counts of up to three classes in one word.
-type packedTally struct {
-	x           bins.Matrix
-	minLeaf     int64
-	total, left uint64
-	counts      [slots][256]uint64
-	cells       [256]uint64
-}
-
-func (s Sample) packed() uint64 { return uint64(s.Weight) << (s.Class * laneBits & 63) }
-
-func unpack(counts uint64) (a, b, c int64) {
-	return int64(counts & laneMask), int64(counts >> laneBits & laneMask), int64(counts >> (2 * laneBits))
-}
-
-func (t *packedTally) begin(samples []Sample, mean []float64) (weight, risk, score float64) {
-	var total uint64
-	for _, s := range samples {
-		total += s.packed()
-	}
-	t.total = total
-	a, b, c := unpack(total)
-	weight = float64(a + b + c)
-	counts := [...]float64{float64(a), float64(b), float64(c)}
-	risk, score = classSummary(counts[:len(mean)], weight, mean)
-	return weight, risk, score
-}
-
-func (t *packedTally) fill(samples []Sample, inputs []int) {
-	for _, s := range samples {
-		row, add := t.x.Row(int(s.Row)), s.packed()
-		for slot, input := range inputs {
-			t.counts[slot][row[input]] += add
-		}
-	}
-}
-
-func (t *packedTally) gather(slot int, visit []uint8, found *[256]uint8) (cells int) {
-	counts := &t.counts[slot]
-	for _, bin := range visit {
-		count := counts[bin]
-		counts[bin] = 0
-		t.cells[uint8(cells)], found[uint8(cells)] = count, bin
-		cells += bins.Bit(count != 0)
-	}
-	return cells
-}
-
-func (t *packedTally) sweep(from, cells int) (score float64, last int, left float64) {
-	t.reset()
-	score = math.Inf(-1)
-	for i := from; i < cells-1; i++ {
-		if s := t.move(i, 1); s > score {
-			a, b, c := unpack(t.left)
-			score, last, left = s, i, float64(a+b+c)
-		}
-	}
-	return max(score, -1), last, left
-}
-
-func (t *packedTally) cell(i, output int) (weight, sum float64) {
-	a, b, c := unpack(t.cells[i])
-	return float64(a + b + c), float64(int64(t.cells[i] >> (output * laneBits) & laneMask))
-}
-
-func (t *packedTally) reset() { t.left = 0 }
-
-func (t *packedTally) move(cell, sign int) float64 {
-	t.left += uint64(sign) * t.cells[uint8(cell)]
-	a, b, c := unpack(t.left)
-	d, e, f := unpack(t.total - t.left)
-	if min(a+b+c, d+e+f) < t.minLeaf {
-		return -1
-	}
-	return parted(float64(a*a+b*b+c*c), float64(a+b+c), float64(d*d+e*e+f*f), float64(d+e+f))
 }

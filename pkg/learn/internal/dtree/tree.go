@@ -7,9 +7,6 @@ import (
 	"slices"
 	"sync"
 
-	"edmlab/internal/parallel"
-	"edmlab/pkg/frame"
-	"edmlab/pkg/learn"
 	"edmlab/pkg/learn/internal/bins"
 )
 
@@ -118,103 +115,37 @@ func (t *Tree) Divide(node int, s *Split, size int) (left int) {
 // bins that the rule's input lacks means nothing.
 func (t *Tree) Right(r Rule) (s Set) {
 	if r < thresholdWords {
-		return r.thresholdSet()
+		return Set(thresholds()[r:])
 	}
 	copy(s[:], t.Sets[r-thresholdWords:])
 	return s
 }
 
-// Walker sends rows down trees. It is scratch space for one goroutine.
-type Walker struct{ rules []uint64 }
-
-// Leaves writes the leaf that each of the rows ends in.
-func (w *Walker) Leaves(t *Tree, x bins.Matrix, rows, leaves []int32) {
-	if w.rules == nil {
-		w.rules = append(w.rules, thresholds()...)
-	}
-	w.rules = append(w.rules[:thresholdWords], t.Sets...)
-	const block = 256
-	for from := 0; from < len(rows); from += block {
-		to := min(from+block, len(rows))
-		walk(t.Nodes, w.rules, x, rows[from:to], leaves[from:to])
-	}
+// Compact returns a copy of the tree that shares no memory with it.
+func (t *Tree) Compact() Tree {
+	return Tree{slices.Clone(t.Nodes), slices.Clone(t.Cover), slices.Clone(t.Sets), slices.Clone(t.Values)}
 }
 
-// walk moves up to 256 rows down a level at a time, so that no step waits for
-// the one before and nothing depends on a branch.
-func walk(nodes []Node, rules []uint64, x bins.Matrix, rows, leaves []int32) {
-	var (
-		start  [256]int
-		at     [256]int32
-		active [256]uint8
-	)
-	for i, row := range rows {
-		start[uint8(i)], active[uint8(i)] = int(row)*x.Stride, uint8(i)
-	}
-	codes := x.Codes
-	for count := len(rows); count > 0; {
-		moving := 0
-		for _, i := range active[:count] {
-			n := &nodes[at[i]]
-			bin := codes[start[i]+int(n.Input)]
-			at[i] = n.Left + int32(rules[int(n.Rule)+int(bin>>6)]>>(bin&63)&1)
-			active[uint8(moving)] = i
-			moving += bins.Bit(n.Rule != 0)
+// Graft puts the root of branch in place of a leaf and appends its other nodes.
+func (t *Tree) Graft(leaf int, branch *Tree) {
+	shift := int32(len(t.Nodes) - 1)
+	for i, n := range branch.Nodes {
+		n.Left += shift
+		n.Value += int32(len(t.Values))
+		if n.Rule >= thresholdWords {
+			n.Rule += Rule(len(t.Sets))
 		}
-		count = moving
-	}
-	copy(leaves, at[:])
-}
-
-// Visit sends every row of x down every tree, and hands use the leaves of each
-// run of rows that starts at from. Runs go in parallel; trees go in order.
-func Visit(trees []Tree, x bins.Matrix, use func(tree, from int, leaves []int32)) {
-	size := min(16384, max(256, x.Rows/(2*parallel.Workers(x.Rows))+1))
-	parallel.Blocks(x.Rows, size, func(_, from, to int) {
-		var w Walker
-		rows, leaves := make([]int32, to-from), make([]int32, to-from)
-		for i := range rows {
-			rows[i] = int32(from + i)
+		if i > 0 {
+			t.Nodes = append(t.Nodes, n)
+			continue
 		}
-		for t := range trees {
-			w.Leaves(&trees[t], x, rows, leaves)
-			use(t, from, leaves)
+		if n.Leaf() {
+			n.Left = int32(leaf)
 		}
-	})
-}
-
-// sum adds up the outputs of the trees, row after row.
-func sum(trees []Tree, x bins.Matrix, outputs int) []float64 {
-	sums := make([]float64, x.Rows*outputs)
-	Visit(trees, x, func(tree, from int, leaves []int32) {
-		nodes, values, sums := trees[tree].Nodes, trees[tree].Values, sums[from*outputs:]
-		for i, leaf := range leaves {
-			for k, v := range values[nodes[leaf].Value:][:outputs] {
-				sums[i*outputs+k] += v
-			}
-		}
-	})
-	return sums
-}
-
-// Average predicts each row of d by the mean of the trees' outputs.
-func Average(trees []Tree, coder bins.Coder, d *frame.Frame) (*learn.Prediction, error) {
-	x, notes, err := coder.Encode(d)
-	if err != nil {
-		return nil, err
+		t.Nodes[leaf] = n
 	}
-	values := sum(trees, x, max(1, len(coder.Schema.Classes)))
-	for i := range values {
-		values[i] /= float64(len(trees))
-	}
-	return &learn.Prediction{Classes: coder.Schema.Classes, Values: values, Notes: notes}, nil
-}
-
-// ExplainAverage gives the Shapley values of one class of [Average].
-func ExplainAverage(trees []Tree, coder bins.Coder, d *frame.Frame, class string) (*learn.Contributions, error) {
-	output, err := coder.Schema.Output(class)
-	if err != nil {
-		return nil, err
-	}
-	return Explain(trees, slices.Repeat([]float64{1 / float64(len(trees))}, len(trees)), output, coder, d)
+	t.Cover[leaf] = branch.Cover[0]
+	t.Cover = append(t.Cover, branch.Cover[1:]...)
+	t.Sets = append(t.Sets, branch.Sets...)
+	t.Values = append(t.Values, branch.Values...)
 }

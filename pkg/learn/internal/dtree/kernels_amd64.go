@@ -1,0 +1,84 @@
+//go:build !purego
+
+package dtree
+
+import (
+	"unsafe"
+
+	"golang.org/x/sys/cpu"
+
+	"edmlab/pkg/learn/internal/bins"
+)
+
+var avx512 = cpu.X86.HasAVX512BW && cpu.X86.HasAVX512DQ && cpu.X86.HasAVX512VL &&
+	cpu.X86.HasAVX512VBMI && cpu.X86.HasAVX512VBMI2 && cpu.X86.HasBMI2
+
+//go:noescape
+func deal32AVX512(items, lefts, rights unsafe.Pointer, count int, codes *[chunk]uint8, right *Set) int
+
+//go:noescape
+func deal64AVX512(items, lefts, rights unsafe.Pointer, count int, codes *[chunk]uint8, right *Set) int
+
+//go:noescape
+func pickAVX512(picked *[chunk + 1]uint64, codes *uint8, stride int, samples []Sample, inputs *[slots]int)
+
+//go:noescape
+func gatherAVX512(counts *[256]uint64, size int, cells *uint64, found *uint8) int
+
+//go:noescape
+func gatherInOrderAVX512(counts *[256]uint64, order []uint8, cells *uint64, found *uint8) int
+
+//go:noescape
+func sweepAVX512(cells []uint64, total uint64, minLeaf int64) (best float64, last int)
+
+func deal[T int32 | Sample](items, lefts, rights []T, codes *[chunk]uint8, right *Set) int {
+	if !avx512 {
+		return dealPlain(items, lefts, rights, codes, right)
+	}
+	from, l, r := unsafe.Pointer(&items[0]), unsafe.Pointer(&lefts[:len(items)][0]), unsafe.Pointer(&rights[:len(items)][0])
+	if unsafe.Sizeof(items[0]) == 4 {
+		return deal32AVX512(from, l, r, len(items), codes, right)
+	}
+	return deal64AVX512(from, l, r, len(items), codes, right)
+}
+
+func pick(picked *[chunk + 1]uint64, x *bins.Matrix, samples []Sample, inputs *[slots]int) {
+	if avx512 && x.Stride <= 64 {
+		pickAVX512(picked, &x.Codes[0], x.Stride, samples, inputs)
+		return
+	}
+	pickPlain(picked, x, samples, inputs)
+}
+
+func (t *packedTally) gather(slot int, samples []Sample, order *binOrder, at int, found *[mostCells]uint8) int {
+	if avx512 && order.rank == &identity {
+		return gatherAVX512(t.slot(slot), len(order.bins), &t.cells[at], &found[at])
+	}
+	if avx512 {
+		visit := order.among(t.x, samples, &t.visit)
+		cells := gatherInOrderAVX512(t.slot(slot), visit, &t.cells[at], &found[at])
+		clear(t.counts[slot][:len(order.bins)])
+		return cells
+	}
+	return gatherPlain(t.slot(slot), order.among(t.x, samples, &t.visit), (*[256]uint64)(t.cells[at:]), (*[256]uint8)(found[at:]))
+}
+
+func sweep(cells []uint64, total uint64, minLeaf int64) (best float64, last int) {
+	if avx512 {
+		return sweepAVX512(cells, total, minLeaf)
+	}
+	return sweepPlain(cells, total, minLeaf)
+}
+
+//go:noescape
+func advanceAVX512(s *crownSplit, at, codes []uint8)
+
+func advance(s *crownSplit, at, codes []uint8) {
+	if avx512 {
+		advanceAVX512(s, at, codes)
+		return
+	}
+	advancePlain(s, at, codes)
+}
+
+func hasVectors() bool { return avx512 }

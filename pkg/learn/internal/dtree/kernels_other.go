@@ -1,0 +1,25 @@
+//go:build !amd64 || purego
+
+package dtree
+
+import "edmlab/pkg/learn/internal/bins"
+
+func deal[T int32 | Sample](items, lefts, rights []T, codes *[chunk]uint8, right *Set) int {
+	return dealPlain(items, lefts, rights, codes, right)
+}
+
+func pick(picked *[chunk + 1]uint64, x *bins.Matrix, samples []Sample, inputs *[slots]int) {
+	pickPlain(picked, x, samples, inputs)
+}
+
+func (t *packedTally) gather(slot int, samples []Sample, order *binOrder, at int, found *[mostCells]uint8) int {
+	return gatherPlain(t.slot(slot), order.among(t.x, samples, &t.visit), (*[256]uint64)(t.cells[at:]), (*[256]uint8)(found[at:]))
+}
+
+func sweep(cells []uint64, total uint64, minLeaf int64) (best float64, last int) {
+	return sweepPlain(cells, total, minLeaf)
+}
+
+func advance(s *crownSplit, at, codes []uint8) { advancePlain(s, at, codes) }
+
+func hasVectors() bool { return false }

@@ -1,0 +1,111 @@
+package dtree
+
+import "edmlab/pkg/learn/internal/bins"
+
+const (
+	laneBits = 21
+	laneMask = 1<<laneBits - 1
+	// The most classes and weight that a packedTally holds.
+	packedClasses, packedWeight = 3, laneMask
+)
+
+// packedTally keeps the counts of up to three classes in one word.
+type packedTally struct {
+	// The spare words keep the slots' first bins out of each other's way in the cache.
+	counts [slots][256 + 8]uint64
+	cells  [mostCells]uint64
+	picked [chunk + 1]uint64
+	visit  [256]uint8
+
+	x           bins.Matrix
+	minLeaf     int64
+	total, left uint64
+}
+
+func (s Sample) packed() uint64 { return uint64(s>>48) << (s >> 32 * laneBits & 63) }
+
+func unpack(counts uint64) (a, b, c int64) {
+	return int64(counts & laneMask), int64(counts >> laneBits & laneMask), int64(counts >> (2 * laneBits))
+}
+
+func weightOf(counts uint64) float64 {
+	a, b, c := unpack(counts)
+	return float64(a + b + c)
+}
+
+func (t *packedTally) slot(i int) *[256]uint64 { return (*[256]uint64)(t.counts[i][:]) }
+
+func (t *packedTally) begin(samples []Sample, mean []float64) (weight, risk, score float64) {
+	var total uint64
+	for _, s := range samples {
+		total += s.packed()
+	}
+	t.total = total
+	a, b, c := unpack(total)
+	weight = float64(a + b + c)
+	counts := [...]float64{float64(a), float64(b), float64(c)}
+	for k := range mean {
+		mean[k] = counts[k] / weight
+	}
+	return weight, float64(a + b + c - max(a, b, c)), float64(a*a+b*b+c*c) / weight
+}
+
+func (t *packedTally) fill(samples []Sample, inputs []int) {
+	var chosen [slots]int
+	copy(chosen[:], inputs)
+	for ; len(samples) > 0; samples = samples[min(chunk, len(samples)):] {
+		some := samples[:min(chunk, len(samples))]
+		pick(&t.picked, &t.x, some, &chosen)
+		if len(inputs) == slots {
+			t.fillAll(some)
+			continue
+		}
+		for i, s := range some {
+			codes, add := t.picked[uint8(i)], s.packed()
+			for slot := range inputs {
+				t.counts[slot][uint8(codes)] += add
+				codes >>= 8
+			}
+		}
+	}
+}
+
+func (t *packedTally) fillAll(samples []Sample) {
+	next := t.picked[0]
+	for i, s := range samples {
+		codes, add := next, s.packed()
+		next = t.picked[int(uint8(i))+1]
+		t.counts[0][uint8(codes)] += add
+		t.counts[1][uint8(codes>>8)] += add
+		t.counts[2][uint8(codes>>16)] += add
+		t.counts[3][uint8(codes>>24)] += add
+		t.counts[4][uint8(codes>>32)] += add
+		t.counts[5][uint8(codes>>40)] += add
+	}
+}
+
+func (t *packedTally) repeat(r run) { rotate(t.cells[:], r, 1) }
+
+func (t *packedTally) sweep(runs []run) (score float64, last int, left float64) {
+	// This brings the running sum back to nothing at the end of each run, so that
+	// one loop serves them all.
+	for _, r := range runs {
+		t.cells[r.to-1] -= t.total
+	}
+	score, last = sweep(t.cells[:runs[len(runs)-1].to], t.total, t.minLeaf)
+	if score < 0 {
+		return -1, 0, 0
+	}
+	return score, last, weightOf(t.cells[last])
+}
+
+func (t *packedTally) cell(i, output int) (weight, sum float64) {
+	return weightOf(t.cells[i]), float64(int64(t.cells[i] >> (output * laneBits) & laneMask))
+}
+
+func (t *packedTally) reset() { t.left = 0 }
+
+func (t *packedTally) move(cell, sign int) float64 {
+	t.left += uint64(sign) * t.cells[uint8(cell)]
+	return packedScore(t.left, t.total, t.minLeaf)
+}
