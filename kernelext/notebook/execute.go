@@ -75,7 +75,7 @@ func (n *Notebook) explain(err error, failed *sink) error {
 	if !ok || failure.Cell < 1 || failure.Cell > len(n.Cells) {
 		return err
 	}
-	place, quote, more := fmt.Sprintf("cell %d", failure.Cell), "", ""
+	place, quote, more := fmt.Sprintf("cell %d", failure.Cell), failed.complaint(), ""
 	if failure.Name == "Panic" || failure.Name == "CompileError" {
 		for _, line := range failure.Traceback[min(1, len(failure.Traceback)):] {
 			more += "\n" + line
@@ -84,8 +84,6 @@ func (n *Notebook) explain(err error, failed *sink) error {
 	if lines := strings.Split(string(n.Cells[failure.Cell-1].Source), "\n"); failure.Line >= 1 && failure.Line <= len(lines) {
 		place += fmt.Sprintf(", line %d", failure.Line)
 		quote = fmt.Sprintf("\n%4d | %s", failure.Line, strings.TrimSpace(lines[failure.Line-1]))
-	} else {
-		quote = failed.complaint()
 	}
 	return fmt.Errorf("%s: %s%s%s", place, failure.Message, quote, more)
 }

@@ -219,7 +219,8 @@ func (p Parameter) code(values []string) (string, error) {
 }
 
 func literal(typeName, text string) (string, error) {
-	trimmed, want := strings.TrimSpace(text), ""
+	trimmed := strings.TrimSpace(text)
+	var want string
 	switch typeName {
 	case "string":
 		if utf8.ValidString(text) {
