@@ -52,7 +52,16 @@ func (rs Results) Table() string {
 			claim += "<br><small>" + html.EscapeString(r.Explanation) + "</small>"
 		}
 		fmt.Fprintf(&out, "\n"+`<tr><td %s>%s</td><td %[1]s>%[3]s</td><td>%s</td><td>%s</td><td %[1]s><span style="background:%[6]s;padding:.1em .5em;border-radius:.6em;white-space:nowrap">%s</span></td></tr>`,
-			left, claim, html.EscapeString(r.Where), html.EscapeString(r.Printed), html.EscapeString(r.Rounded()), tints[r.Verdict], html.EscapeString(string(r.Verdict)))
+			left, claim, html.EscapeString(r.Where), breakable(r.Printed), breakable(r.Rounded()), tints[r.Verdict], html.EscapeString(string(r.Verdict)))
 	}
 	return out.String() + "</tbody></table>"
+}
+
+// breakable escapes a value, and lets a list wrap after its semicolons.
+func breakable(value string) string {
+	items := strings.Split(value, ";")
+	for i, item := range items {
+		items[i] = html.EscapeString(item)
+	}
+	return strings.Join(items, ";<wbr>")
 }

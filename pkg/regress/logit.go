@@ -67,7 +67,7 @@ func (o Logit) Fit(d *frame.Frame, formula string) (*Logistic, error) {
 	} else if len(aliased) > 0 {
 		c = newClimb(m.X, y, o.Firth)
 	}
-	if end := c.run(); end != converged {
+	if end := c.run(settled); end != converged {
 		return nil, diagnose(m, c, end)
 	}
 	n, events := float64(len(y)), floats.Sum(y)

@@ -14,7 +14,9 @@ const (
 	maxIterations = 300
 	maxHalvings   = 30
 	// settled is the change in any row's log-odds below which a fit has converged.
-	settled = 1e-7
+	settled = 1e-6
+	// roughly is the same for a sample that only gives a starting point.
+	roughly = 0.2
 	// pilotRows is the size of the sample that gives a large fit its starting point.
 	pilotRows = 8192
 )
@@ -46,7 +48,7 @@ func newClimb(x [][]float64, y []float64, firth bool) *climb {
 	n := len(y)
 	c := &climb{x: x, packed: lsq.Pack(x), y: y, firth: firth, beta: make([]float64, len(x)), scale: make([]float64, n), working: make([]float64, n)}
 	if n >= 4*pilotRows && !firth && !c.packed.Sparse() { // a sample would miss rare categories
-		if pilot := newClimb(thinned(x), thinned([][]float64{y})[0], false); pilot.run() == converged {
+		if pilot := newClimb(thinned(x), thinned([][]float64{y})[0], false); pilot.run(roughly) == converged {
 			c.beta = pilot.beta
 		}
 	}
@@ -69,7 +71,7 @@ func thinned(x [][]float64) [][]float64 {
 }
 
 // run takes Newton steps, halving any that would lower the objective.
-func (c *climb) run() ending {
+func (c *climb) run(tolerance float64) ending {
 	for range maxIterations {
 		if len(c.step.Aliased) > 0 {
 			return stuck
@@ -81,8 +83,11 @@ func (c *climb) run() ending {
 			return separated
 		}
 		before, share := c.objective, 1.0
+		if !c.firth && floats.Norm(c.beta, 1) == 0 {
+			share = c.stretch(change)
+		}
 		c.move(share, step.Beta, change)
-		if max(helps, harms) < settled {
+		if max(helps, harms) < tolerance {
 			return converged
 		}
 		c.evaluate()
@@ -93,6 +98,18 @@ func (c *climb) run() ending {
 		}
 	}
 	return stuck
+}
+
+// stretch returns how far to lengthen the step from zero, which always falls
+// short. That step is four times a linear fit to the outcome, and discriminant
+// analysis would divide such a fit by its residual variance.
+func (c *climb) stretch(change []float64) float64 {
+	squares := 0.0
+	for i, v := range change {
+		miss := 2*c.y[i] - 1 - v/2
+		squares += miss * miss
+	}
+	return min(float64(len(change))/squares, 2)
 }
 
 func (c *climb) move(share float64, step, change []float64) {

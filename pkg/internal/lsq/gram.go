@@ -2,11 +2,16 @@ package lsq
 
 import (
 	"math"
+	"slices"
+	"sync"
 
 	"gonum.org/v1/gonum/mat"
 
 	"edmlab/internal/parallel"
 )
+
+// blocks spares iterative fits a fresh buffer at each step.
+var blocks = sync.Pool{New: func() any { return new([]float64) }}
 
 // Gram returns the cross-products of the columns of x after each row has been
 // multiplied by its scale: x'Wx when scale is the root of the weights. A nil
@@ -16,12 +21,12 @@ func Gram(x [][]float64, scale []float64) *mat.SymDense {
 	tiles := (p + 2) / 3
 	size := max(ChunkRows(n), 8*p)
 	parts := make([][][9]float64, (n+size-1)/size)
-	scratch := make([][]float64, parallel.Workers(len(parts)))
-	parallel.ForWorker(len(parts), func(worker, chunk int) {
-		if scratch[worker] == nil {
-			scratch[worker] = make([]float64, 3*tiles*blockRows)
-		}
-		block, sums := scratch[worker], make([][9]float64, tiles*(tiles+1)/2)
+	parallel.For(len(parts), func(chunk int) {
+		scratch := blocks.Get().(*[]float64)
+		defer blocks.Put(scratch)
+		*scratch = slices.Grow((*scratch)[:0], tiles*len(tile{}))[:tiles*len(tile{})]
+		block, sums := *scratch, make([][9]float64, tiles*(tiles+1)/2)
+		clear(block[p*blockRows:])
 		for from, to := chunk*size, min(n, (chunk+1)*size); from < to; from += blockRows {
 			pack(block, x, scale, from, min(to, from+blockRows))
 			next := 0
