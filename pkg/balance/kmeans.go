@@ -3,6 +3,7 @@ package balance
 import (
 	"fmt"
 	"math"
+	"math/rand/v2"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
@@ -35,7 +36,7 @@ func (s KMeansSMOTE) Fit(d *frame.Frame, target string) (*frame.Frame, learn.Tra
 	}
 	points := o.space.Points(o.training.Inputs)
 	vectors := asVectors(points)
-	partition, err := cluster.KMeans{K: min(s.Clusters, len(vectors)), Starts: 1, Seed: s.Seed}.Partition(vectors)
+	clusters, err := s.cluster(vectors)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -45,7 +46,7 @@ func (s KMeansSMOTE) Fit(d *frame.Frame, target string) (*frame.Frame, learn.Tra
 		if needed == 0 {
 			continue
 		}
-		homes := o.homes(class, partition)
+		homes := o.homes(class, clusters)
 		// Rounding running totals makes the quotas add up exactly.
 		shares, given := sparsities(homes, vectors, points.Width()), 0
 		floats.CumSum(shares, shares)
@@ -58,9 +59,32 @@ func (s KMeansSMOTE) Fit(d *frame.Frame, target string) (*frame.Frame, learn.Tra
 	return o.fill(orders, "K-means SMOTE")
 }
 
+// mostClustered is how many rows, drawn at random, place the centres.
+const mostClustered = 4000
+
+// cluster returns the rows nearest to each centre.
+func (s KMeansSMOTE) cluster(vectors near.Points) ([][]int, error) {
+	var sample [][]float64
+	for _, row := range rand.New(rand.NewPCG(s.Seed, 0)).Perm(vectors.Rows)[:min(vectors.Rows, mostClustered)] {
+		sample = append(sample, vectors.Row(row))
+	}
+	partition, err := cluster.KMeans{K: min(s.Clusters, len(sample)), Starts: 1, Seed: s.Seed}.Partition(sample)
+	if err != nil {
+		return nil, err
+	}
+	centres := near.Points{Rows: len(partition.Centres), Numbers: vectors.Numbers, Values: slices.Concat(partition.Centres...)}
+	nearest := near.Euclidean.Between(vectors, near.All(vectors.Rows), centres, near.All(centres.Rows), 1)
+	clusters := make([][]int, centres.Rows)
+	for row := range vectors.Rows {
+		centre := nearest.Of(row)[0]
+		clusters[centre] = append(clusters[centre], row)
+	}
+	return clusters, nil
+}
+
 // asVectors spells the categories out as indicators, scaled so that a mismatch
 // counts 1. Levels held by under 1% of the rows would hardly move a centre, and get none.
-func asVectors(p near.Points) [][]float64 {
+func asVectors(p near.Points) near.Points {
 	type level struct{ coordinate, code int }
 	var common []level
 	for j := p.Numbers; j < p.Width(); j++ {
@@ -73,9 +97,9 @@ func asVectors(p near.Points) [][]float64 {
 		}
 	}
 	width := max(1, p.Numbers+len(common))
-	vectors := slices.Collect(slices.Chunk(make([]float64, p.Rows*width), width))
-	for i, vector := range vectors {
-		row := p.Row(i)
+	vectors := near.Points{Rows: p.Rows, Numbers: width, Values: make([]float64, p.Rows*width)}
+	for i := range p.Rows {
+		row, vector := p.Row(i), vectors.Row(i)
 		copy(vector, row[:p.Numbers])
 		for at, l := range common {
 			if int(row[l.coordinate]) == l.code {
@@ -87,15 +111,12 @@ func asVectors(p near.Points) [][]float64 {
 }
 
 // homes returns the class's rows in each cluster that is to be oversampled.
-func (o *oversampler) homes(class int, partition *cluster.Partition) [][]int {
+func (o *oversampler) homes(class int, clusters [][]int) [][]int {
 	rows := o.members[class]
-	byCluster := make([][]int, len(partition.Sizes))
-	for _, row := range rows {
-		byCluster[partition.Labels[row]] = append(byCluster[partition.Labels[row]], row)
-	}
 	holding := func(share float64) (homes [][]int) {
-		for i, own := range byCluster {
-			if len(own) > o.k && float64(len(own)) >= share*float64(partition.Sizes[i]) {
+		for _, all := range clusters {
+			own := slices.DeleteFunc(slices.Clone(all), func(row int) bool { return int(o.training.Class[row]) != class })
+			if len(own) > o.k && float64(len(own)) >= share*float64(len(all)) {
 				homes = append(homes, own)
 			}
 		}
@@ -114,17 +135,17 @@ func (o *oversampler) homes(class int, partition *cluster.Partition) [][]int {
 
 // sparsities is proportional to each group's spread to a power, over its size.
 // The power grows with the dimensions as it does in imbalanced-learn.
-func sparsities(groups [][]int, vectors [][]float64, dimensions int) []float64 {
+func sparsities(groups [][]int, vectors near.Points, dimensions int) []float64 {
 	power := 0.16 * math.Pow(math.Log(float64(max(dimensions, 1)))/math.Log(1.6), 1.8)
 	sparsity := make([]float64, len(groups))
 	for g, rows := range groups {
-		centre, n := make([]float64, len(vectors[0])), float64(len(rows))
+		centre, n := make([]float64, vectors.Numbers), float64(len(rows))
 		for _, row := range rows {
-			floats.AddScaled(centre, 1/n, vectors[row])
+			floats.AddScaled(centre, 1/n, vectors.Row(row))
 		}
 		spread := 1e-6
 		for _, row := range rows {
-			spread += floats.Distance(vectors[row], centre, 2) / n
+			spread += floats.Distance(vectors.Row(row), centre, 2) / n
 		}
 		sparsity[g] = math.Pow(spread, power) / n
 	}

@@ -1,6 +1,7 @@
 package feature
 
 import (
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 	"gonum.org/v1/gonum/stat"
 
@@ -71,10 +72,7 @@ func (r regressions) determination(columns []int) (mean float64) {
 				continue
 			}
 			for a := p + 1; a < n; a++ {
-				factor := left[p*n+a] / left[p*n+p]
-				for b := a; b < n; b++ {
-					left[a*n+b] -= factor * left[p*n+b]
-				}
+				floats.AddScaled(left[a*n+a:(a+1)*n], -left[p*n+a]/left[p*n+p], left[p*n+a:(p+1)*n])
 			}
 		}
 		mean += (1 - left[n*n-1]/total) / float64(len(r))

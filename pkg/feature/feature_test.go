@@ -121,6 +121,13 @@ func TestSearchesKeepToTheirBudgetOnAnyCoreCount(t *testing.T) {
 	}
 }
 
+func TestBackwardOutOfBudgetKeepsTheColumnsMissedMost(t *testing.T) {
+	search := feature.Subset{Search: feature.Backward, Measure: feature.Determination, Keep: 2, Budget: 70}
+	if s := learntest.Must(search.Select(planted(30), "class")); !slices.Equal(s.Kept, []string{"c2", "c5"}) || !s.RanOut {
+		t.Errorf("kept %v after %d subsets", s.Kept, s.Evaluated)
+	}
+}
+
 func TestUncutNumbersReachTheCeiling(t *testing.T) {
 	d := learntest.Must(learntest.Students(300, 3, 0, 1).Select("noise", learntest.Target))
 	for _, raw := range []bool{false, true} {

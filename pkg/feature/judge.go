@@ -83,6 +83,9 @@ func (j *judge) score(candidates ...[]int) []subset {
 	return scored
 }
 
+// settle makes the columns the answer, whatever their score.
+func (j *judge) settle(columns []int) { j.best = subset{columns, j.measure(0, columns)} }
+
 func bestOf(subsets []subset) subset {
 	best := noSubset
 	for _, s := range subsets {

@@ -16,6 +16,7 @@ const (
 	// beats the best smaller subset so far (Pudil and others, 1994).
 	FloatingForward Search = iota
 	// Backward starts from all columns and drops the one that is missed least.
+	// If its budget ends while it holds too many, it keeps those last missed most.
 	Backward
 	// HillClimbing adds or drops one column at a time from a random start, or
 	// swaps one when it holds as many as it may keep.
@@ -93,8 +94,26 @@ func floatingForward(j *judge) {
 }
 
 func backward(j *judge) {
-	for current := bestOf(j.score(near.All(j.columns))); len(current.columns) > 1 && !j.ranOut; {
-		current = j.neighbour(current.columns, false, true)
+	missed := make([]float64, j.columns) // the higher, the worse the subset was without it
+	for columns := bestOf(j.score(near.All(j.columns))).columns; len(columns) > 1 && !j.ranOut; {
+		candidates := make([][]int, len(columns))
+		for i, column := range columns {
+			candidates[i] = toggled(columns, column)
+		}
+		scored := j.score(candidates...)
+		if j.ranOut {
+			break
+		}
+		next := bestOf(scored)
+		for i, column := range columns {
+			if missed[column] = -scored[i].score; slices.Equal(candidates[i], next.columns) {
+				missed[column] = math.Inf(-1)
+			}
+		}
+		columns = next.columns
+	}
+	if j.best.columns == nil {
+		j.settle(highest(missed, j.keep))
 	}
 }
 
@@ -121,10 +140,7 @@ func highest(scores []float64, n int) []int {
 	return slices.Sorted(slices.Values(ranked(scores)[:n]))
 }
 
-func bestK(j *judge) {
-	columns := highest(j.singles(), j.keep)
-	j.best = subset{columns, j.measure(0, columns)}
-}
+func bestK(j *judge) { j.settle(highest(j.singles(), j.keep)) }
 
 func depthFirst(j *judge) {
 	var visit func(columns []int, from int)

@@ -72,9 +72,6 @@ func (s Subset) Select(d *frame.Frame, target string) (*Selection, error) {
 		j.measure = func(_ int, columns []int) float64 { return r.determination(columns) }
 	}
 	s.Search.run(j)
-	if j.best.columns == nil {
-		return nil, fmt.Errorf("the %v search used its budget of %d subsets before it came down to %d columns: raise Budget or Keep", s.Search, s.Budget, j.keep)
-	}
 	counts := groupers[0].tally(table, j.best.columns)
 	chosen := newSelection(fmt.Sprintf("%v search on %v", s.Search, s.Measure), t.Schema, j.best.columns)
 	chosen.Score, chosen.Evaluated, chosen.RanOut = j.best.score, len(j.scores), j.ranOut
