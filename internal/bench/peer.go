@@ -41,7 +41,7 @@ func (p peer) time(w workspace) (timing, error) {
 	if p.measure != nil {
 		return p.measure(w)
 	}
-	interpreter := "Rscript"
+	interpreter := cmp.Or(os.Getenv("EDMLAB_RSCRIPT"), "Rscript")
 	if filepath.Ext(p.script) == ".py" {
 		interpreter = python()
 	}

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strconv"
 	"time"
+
+	"gonum.org/v1/gonum/floats"
 )
 
 // Kind is the type of a column's values.
@@ -41,11 +43,11 @@ func Numbers(name string, values []float64) *Column {
 
 // Ints returns a number column.
 func Ints(name string, values []int) *Column {
-	floats := make([]float64, len(values))
+	numbers := make([]float64, len(values))
 	for i, v := range values {
-		floats[i] = float64(v)
+		numbers[i] = float64(v)
 	}
-	return Numbers(name, floats)
+	return Numbers(name, numbers)
 }
 
 // Categories returns a category column with its levels in the order of
@@ -116,19 +118,21 @@ func (c *Column) Missing(i int) bool {
 
 // MissingCount returns the number of rows with no value.
 func (c *Column) MissingCount() int {
-	switch c.kind {
-	case Category:
-		return countIf(c.codes, func(code int32) bool { return code < 0 })
-	case Text:
-		return countIf(c.texts, func(text string) bool { return text == "" })
-	default:
-		return countIf(c.floats, math.IsNaN)
+	count := 0
+	for _, code := range c.codes {
+		count += int(uint32(code) >> 31)
 	}
-}
-
-func countIf[T any](values []T, holds func(T) bool) (count int) {
-	for _, v := range values {
-		if holds(v) {
+	for _, text := range c.texts {
+		if text == "" {
+			count++
+		}
+	}
+	// A NaN would spoil the sum, which is far quicker to take.
+	if !math.IsNaN(floats.Sum(c.floats)) {
+		return count
+	}
+	for _, v := range c.floats {
+		if math.IsNaN(v) {
 			count++
 		}
 	}

@@ -68,10 +68,13 @@ func CompleteRows(columns ...*Column) (rows []int, note string) {
 	var where []string
 	for _, c := range columns {
 		count := c.MissingCount()
-		for i := 0; count > 0 && i < len(gap); i++ {
+		if count == 0 {
+			continue
+		}
+		for i := range gap {
 			gap[i] = gap[i] || c.Missing(i)
 		}
-		if place := fmt.Sprintf("%s: %d", c.name, count); count > 0 && !slices.Contains(where, place) {
+		if place := fmt.Sprintf("%s: %d", c.name, count); !slices.Contains(where, place) {
 			where = append(where, place)
 		}
 	}
@@ -95,10 +98,10 @@ func (d *Frame) Complete(names ...string) (complete *Frame, note string, err err
 	if err != nil {
 		return nil, "", err
 	}
-	rows, note := CompleteRows(columns...)
-	if note == "" {
+	if !slices.ContainsFunc(columns, func(c *Column) bool { return c.MissingCount() > 0 }) {
 		return d, "", nil
 	}
+	rows, note := CompleteRows(columns...)
 	return d.Take(rows).Compact().Noted(note), note, nil
 }
 

@@ -96,13 +96,14 @@ func (e *Estimates) Wald(terms ...string) (Test, error) {
 	var chol mat.Cholesky
 	var solved mat.VecDense
 	if !chol.Factorize(correlation) || chol.Cond() > 1e14 {
-		return fTest(math.NaN(), float64(q), e.DF), nil
+		return FTest(math.NaN(), float64(q), e.DF), nil
 	}
 	err := chol.SolveVecTo(&solved, t)
-	return fTest(mat.Dot(t, &solved)/float64(q), float64(q), e.DF), err
+	return FTest(mat.Dot(t, &solved)/float64(q), float64(q), e.DF), err
 }
 
-func fTest(f, df1, df2 float64) Test {
+// FTest returns the test of a statistic, with NaN for P if it has no distribution.
+func FTest(f, df1, df2 float64) Test {
 	test := Test{F: f, DF1: df1, DF2: df2, P: math.NaN()}
 	switch {
 	case !(f >= 0 && df1 > 0 && df2 > 0):
@@ -114,7 +115,7 @@ func fTest(f, df1, df2 float64) Test {
 	return test
 }
 
-func twoSided(statistic, df float64) float64 { return fTest(statistic*statistic, 1, df).P }
+func twoSided(statistic, df float64) float64 { return FTest(statistic*statistic, 1, df).P }
 
 // critical returns the multiple of a standard error that gives a 95% interval.
 func critical(df float64) float64 {

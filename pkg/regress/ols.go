@@ -147,7 +147,7 @@ func (l *Linear) summarise(y []float64) {
 	}
 	l.AdjustedR2 = 1 - (1-l.R2)*(slopes+l.residualDF)/l.residualDF
 	l.Covariance.ScaleSym(variance, l.Covariance)
-	l.Overall = fTest(l.R2*total/slopes/variance, slopes, l.residualDF)
+	l.Overall = FTest(l.R2*total/slopes/variance, slopes, l.residualDF)
 	l.LogLikelihood = -n / 2 * (math.Log(2*math.Pi*unexplained/n) + 1)
 	for _, root := range l.scale {
 		l.LogLikelihood += math.Log(root)
