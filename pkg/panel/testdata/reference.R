@@ -17,6 +17,11 @@ reference <- function(d) {
     numbers(feols(as.formula(paste("math4 ~ lrexpp + lunch + lenrol |", effects)), d, vcov = errors, fixef.rm = "none",
                   fixef.tol = 1e-11, ssc = ssc(G.df = "conventional", K.exact = identical(errors, "iid"))))
   }
+  # Districts share no school or district-year, so each loses a parameter, which
+  # fixest's clustered factor does not count. The rank of the dummies does.
+  apart <- feols(math4 ~ lrexpp + lunch + lenrol | schid + distid^year, d, vcov = ~schid, fixef.rm = "none", fixef.tol = 1e-11, ssc = ssc(K.adj = FALSE))
+  rank <- sum(sapply(split(d, d$distid), function(one) qr(cbind(outer(one$schid, unique(one$schid), "=="), outer(one$year, unique(one$year), "==")) + 0)$rank))
+  parameters <- 3 + rank - (length(unique(d$schid)) - 1)
   p <- pdata.frame(d, c("schid", "year"))
   fits <- lapply(c(pooled = "pooling", within = "within", between = "between", random = "random"), function(m) plm(formula, p, model = m))
   lagged <- merge(d, transform(d, year = year + 1), by = c("schid", "year"))
@@ -27,7 +32,7 @@ reference <- function(d) {
   list(
     twoWay = absorbing("schid + year", ~schid), classical = absorbing("schid + year", "iid"), within = absorbing("schid", ~schid),
     district = absorbing("schid + year", ~distid), bothWays = absorbing("schid + year", ~schid + year),
-    districtYear = absorbing("schid + distid^year", ~schid), threeWay = absorbing("schid + year + poor", ~schid),
+    districtYear = numbers(apart, vcov(apart) * (nrow(d) - 1) / (nrow(d) - parameters)), threeWay = absorbing("schid + year + poor", ~schid),
     pooled = numbers(pooled, vcovCL(pooled, d$schid, type = "HC1")), between = numbers(fits$between), random = numbers(fits$random),
     differences = numbers(changes, vcovCL(changes, lagged$schid, type = "HC1")),
     tests = unname(c(pFtest(fits$within, fits$pooled)$statistic, pFtest(plm(formula, p, effect = "twoways"), fits$within)$statistic,
