@@ -137,9 +137,14 @@ func valuesOf(c *frame.Column, smallest int) string {
 		levels, counts := commonest(c, listedLevels)
 		var words []string
 		for i, level := range levels {
-			if int(counts[i]) >= smallest {
-				words = append(words, fmt.Sprintf("%.24s (%.0f)", level, counts[i]))
+			if letters := []rune(level); len(letters) > 20 {
+				level = string(letters[:19]) + "…"
 			}
+			word := fmt.Sprintf("%s (%.0f)", level, counts[i])
+			if int(counts[i]) < smallest || len(strings.Join(words, ", "))+len(word) > 48 && i > 0 {
+				break
+			}
+			words = append(words, word)
 		}
 		if len(words) < len(c.Counts()) {
 			words = append(words, "…")

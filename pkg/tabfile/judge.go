@@ -128,12 +128,13 @@ func orderShown(d cells.Date) dateOrder {
 
 // column returns the typed column.
 func (c *spellings) column(file conventions) (*frame.Column, error) {
-	coded := slices.ContainsFunc(c.numbers, func(n cells.Number) bool { return n.Code })
-	whole := !slices.ContainsFunc(c.numbers, func(n cells.Number) bool {
-		return n.Unit != "" || n.Value != math.Trunc(n.Value) && n.Value == n.Grouped
+	some := func(test func(n cells.Number) bool) bool { return slices.ContainsFunc(c.numbers, test) }
+	coded := some(func(n cells.Number) bool { return n.Code }) && !some(func(n cells.Number) bool { return n.Value != math.Trunc(n.Value) })
+	measured := some(func(n cells.Number) bool {
+		return n.Unit != "" || n.Mark == cells.Comma && n.Value != math.Trunc(n.Value)
 	})
 	switch {
-	case c.numbers != nil && whole && (coded || c.role != noRole):
+	case c.numbers != nil && !measured && (coded || c.role != noRole):
 		return c.identifiers()
 	case len(c.misfits) > 0 && c.role == noRole:
 		if err := c.refuseMisfits(); err != nil {
@@ -150,19 +151,20 @@ func (c *spellings) column(file conventions) (*frame.Column, error) {
 	return c.labels(false), nil
 }
 
-// identifiers keeps whole numbers as text, less what a spreadsheet added.
+// identifiers keeps numbers as text. If all are whole, they lose what a
+// spreadsheet added: 12.0 is 12, and 1,234 is 1234.
 func (c *spellings) identifiers() (*frame.Column, error) {
+	whole := !slices.ContainsFunc(c.numbers, func(n cells.Number) bool { return n.Grouped != math.Trunc(n.Grouped) })
 	for code, n := range c.numbers {
 		text := c.texts[code]
 		switch {
-		case n.Mark == cells.NotANumber:
-			if len(c.misfits) == 0 {
-				c.texts[code] = ""
-			}
-		case strings.ContainsAny(text, "eE") && n.Value >= 1e11 && n.Mark != cells.NoMark:
+		case n.Mark == cells.NotANumber && len(c.misfits) == 0:
+			c.texts[code] = ""
+		case n.Mark == cells.NotANumber || !whole || n.Code || n.Mark == cells.NoMark && strings.ContainsAny(text, "eE+"):
+		case strings.ContainsAny(text, "eE") && n.Value >= 1e11:
 			return nil, fmt.Errorf("%s is an identifier that a spreadsheet has rounded: export the column again as text", c.cellsLike(int32(code)))
-		case n.Mark != cells.NoMark && n.Value == n.Grouped && n.Value < 1e15 && len(text)-len(strings.NewReplacer(".", "", ",", "").Replace(text)) == 1:
-			c.texts[code] = frame.FormatNumber(n.Value)
+		case n.Grouped < 1e15 && (text[0] != '0' || n.Value == 0):
+			c.texts[code] = frame.FormatNumber(n.Grouped)
 		}
 	}
 	return c.labels(true), nil

@@ -7,6 +7,8 @@ import (
 	"strconv"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
 	"edmlab/pkg/frame"
 )
 
@@ -63,7 +65,10 @@ func (c *spellings) asCategory(counts map[string]int) *frame.Column {
 		}
 	}
 	if len(levels) < len(counts) {
-		c.note("has %d spellings of %d categories: those that differ only in case, or that all mean yes or no, were joined.", len(counts), len(levels))
+		c.note("has %d spellings of %d categories: those that differ only in case or a full stop, or that all mean yes or no, were joined.", len(counts), len(levels))
+	}
+	if len(levels) <= mostCodeLevels && len(distinctOf(levels, frame.Fold)) < len(levels) {
+		c.note("has categories that differ only in accents or inner spaces, which were kept apart.")
 	}
 	order := frame.Compare
 	if c.keepOrder {
@@ -82,6 +87,14 @@ func (c *spellings) asCategory(counts map[string]int) *frame.Column {
 	return frame.Coded(c.name, slices.Clip(c.codes), levels)
 }
 
+func distinctOf(texts []string, key func(string) string) map[string]bool {
+	keys := make(map[string]bool, len(texts))
+	for _, text := range texts {
+		keys[key(text)] = true
+	}
+	return keys
+}
+
 func indexOf(texts []string) map[string]int32 {
 	index := make(map[string]int32, len(texts))
 	for i, text := range texts {
@@ -94,7 +107,9 @@ func indexOf(texts []string) map[string]int32 {
 func categoryKey(counts map[string]int) func(string) string {
 	for text := range counts {
 		if _, isTruth := frame.Truth(text); !isTruth {
-			return strings.ToLower
+			return func(text string) string {
+				return strings.TrimSuffix(strings.ToLower(norm.NFKC.String(text)), ".") + "."
+			}
 		}
 	}
 	return func(text string) string {

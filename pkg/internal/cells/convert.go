@@ -25,59 +25,25 @@ var powersOfTen = [...]float64{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1
 // plain: digits with a sign, mark and exponent, or empty, or NA. It returns how
 // many it converted; the next cell needs [ReadNumber].
 func (b *Block) Numbers(column, from int, mark byte, out []float64, seen *Decimals) int {
-	for done := 0; ; done++ {
-		if done == len(out) {
-			return done
-		}
-		done += shortNumbers(b.data, b.ends[(from+done)*b.width+column:], b.width, mark, out[done:], seen)
-		if done == len(out) {
-			return done
-		}
-		value, places, plain := plainNumber(b.Cell(from+done, column), mark)
-		if !plain {
-			return done
-		}
-		out[done] = value
-		*seen |= 1 << places
-	}
-}
-
-const everyByte = 0x0101010101010101
-
-// shortNumbers converts cells while they are empty or are unsigned numbers
-// of up to eight bytes, all of which it handles at once. Cell i lies between
-// ends[i*width] and the next end.
-func shortNumbers(data []byte, ends []uint32, width int, mark byte, out []float64, seen *Decimals) int {
-	for i := range out {
-		start, end := ends[i*width]+1, ends[i*width+1]
-		length := end - start
-		if length == 0 {
-			out[i] = math.NaN()
-			continue
-		}
-		if length > 8 {
-			return i
-		}
-		unused := (64 - 8*length) & 63
-		word := (binary.LittleEndian.Uint64(data[end-8:end]) ^ '0'*everyByte) >> unused
-		if length > 1 && word&0xff == 0 && word>>8&0xff <= 9 {
-			return i // a leading zero
-		}
-		word <<= unused
-		places := 0
-		if others := nonDigits(word); others != 0 {
-			at := bits.TrailingZeros64(others) & 56
-			if places = 7 - at/8; others&(others-1) != 0 || byte(word>>at) != mark^'0' || places == 0 {
-				return i
+	for done := 0; done < len(out); done += 64 {
+		run := out[done:min(len(out), done+64)]
+		ends := b.ends[(from+done)*b.width+column:]
+		for left := shortNumbers(b.data, ends, b.width, mark, run, seen); left != 0; left &= left - 1 {
+			i := bits.TrailingZeros64(left)
+			value, places, plain := plainNumber(b.data[ends[i*b.width]+1:ends[i*b.width+1]], mark)
+			if !plain {
+				return done + i
 			}
-			before := uint64(1)<<at - 1
-			word = word&before<<8 | word&(^before<<8)
+			run[i] = value
+			*seen |= 1 << places
 		}
-		out[i] = float64(int64(eightDigits(word))) / powersOfTen[places]
-		*seen |= 1 << places
 	}
 	return len(out)
 }
+
+func firstBits(count int) uint64 { return 1<<count - 1 }
+
+const everyByte = 0x0101010101010101
 
 // plainNumber converts any plain cell.
 func plainNumber(cell []byte, mark byte) (value float64, places int, plain bool) {

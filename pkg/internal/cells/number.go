@@ -6,8 +6,6 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
-
-	"golang.org/x/text/unicode/norm"
 )
 
 // Mark is what the spelling of a number says about the file's decimal mark.
@@ -41,7 +39,7 @@ func ReadNumber(text string) Number {
 	if len(text) > 400 {
 		return Number{}
 	}
-	text = strings.ReplaceAll(norm.NFKC.String(text), "\u2212", "-")
+	text = strings.Map(narrowed, text)
 	start := strings.IndexFunc(text, isDigit)
 	if start < 0 {
 		return Number{}
@@ -65,6 +63,19 @@ func ReadNumber(text string) Number {
 	n.Unit = before + after
 	n.Code = n.Code && n.Unit == "" && !negative
 	return n
+}
+
+// narrowed gives full-width characters, the minus sign and thin spaces as ASCII.
+func narrowed(r rune) rune {
+	switch {
+	case r >= '！' && r <= '～':
+		return r - '！' + '!'
+	case r == '−':
+		return '-'
+	case r > unicode.MaxASCII && unicode.IsSpace(r):
+		return ' '
+	}
+	return r
 }
 
 func isDigit(r rune) bool { return '0' <= r && r <= '9' }
