@@ -18,6 +18,7 @@ import (
 	"edmlab/data"
 	"edmlab/internal/download"
 	"edmlab/kernelext/build"
+	"edmlab/kernelext/gopls"
 )
 
 // diagnosis is the outcome of one check. An empty fix means that all is well.
@@ -157,9 +158,9 @@ func checkKernel(ctx context.Context) diagnosis {
 }
 
 func checkGopls() diagnosis {
-	path, err := exec.LookPath("gopls")
-	if err != nil {
-		return diagnosis{"not on PATH; it completes code in JupyterLab", "go install golang.org/x/tools/gopls@latest"}
+	path := gopls.Find()
+	if path == "" {
+		return diagnosis{"not found; it completes code in JupyterLab", "go install golang.org/x/tools/gopls@latest"}
 	}
 	return diagnosis{found: path}
 }

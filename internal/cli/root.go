@@ -64,6 +64,8 @@ func rootCommand(app App) *cobra.Command {
 		initCommand(app),
 		doctorCommand(app),
 		dataCommand(),
+		installCommand(),
+		kernelCommand(app),
 		serveFormatCommand(),
 	)
 	return root

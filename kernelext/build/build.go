@@ -19,8 +19,6 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/mod/modfile"
-
 	"edmlab/kernelext/proc"
 )
 
@@ -65,17 +63,9 @@ func New(scratch *proc.Scratch, library string, env []string) (*Module, error) {
 // Reset writes a new go.mod. A workspace, rather than a replacement, makes the
 // library a main module, so it shares compiled packages with "go run .".
 func (m *Module) Reset() error {
-	name := filepath.Join(m.Library, "go.mod")
-	text, err := os.ReadFile(name)
+	library, err := readModule(m.Library)
 	if err != nil {
 		return err
-	}
-	library, err := modfile.ParseLax(name, text, nil)
-	if err != nil {
-		return err
-	}
-	if library.Go == nil {
-		return fmt.Errorf("%s names no Go version", name)
 	}
 	version := "go " + library.Go.Version + "\n"
 	work := filepath.Join(m.Dir, "go.work")

@@ -89,6 +89,7 @@ func (m *Module) missing(paths []string) []string {
 // list loads what it can of the packages and their dependencies, and returns
 // the go command's complaints about the rest.
 func (m *Module) list(ctx context.Context, paths []string) (faults string, err error) {
+	m.keepLibrary(ctx)
 	out, err := m.Go(ctx, slices.Concat(
 		[]string{"list", "-e", "-export", "-deps", "-json=ImportPath,Name,Dir,Export,Standard,EmbedFiles,Error"},
 		m.goFlags(), []string{"--"}, paths)...)

@@ -122,17 +122,8 @@ func (p *Program) Source() string {
 		p.writeStep(&out, d)
 	}
 	out.WriteString("}}\n")
-	p.writeDecls(&out)
+	p.writeDecls(&out, true)
 	return out.String()
-}
-
-// Outline returns the declarations as a file for tools to read, ready for more
-// declarations to be appended.
-func (p *Program) Outline() (imports, decls string) {
-	var head, body strings.Builder
-	p.writeImports(&head)
-	p.writeDecls(&body)
-	return head.String(), body.String()
 }
 
 const preamble = `var _ = _keep.Main(_program{}, _setLogger)
@@ -178,7 +169,7 @@ func (p *Program) writeStep(out *strings.Builder, d *Decl) {
 	}
 }
 
-func (p *Program) writeDecls(out *strings.Builder) {
+func (p *Program) writeDecls(out *strings.Builder, steps bool) {
 	for _, d := range p.Decls {
 		renames := p.renames(d)
 		_, handWritten := d.syntax.(*ast.FuncDecl)
@@ -189,7 +180,9 @@ func (p *Program) writeDecls(out *strings.Builder) {
 			d.render(out, d.span, renames, d.uses)
 			out.WriteString("\n}\n")
 		case d.Kind == Var || d.Kind == Statements:
-			p.writeVariables(out, d, renames)
+			if p.writeVariables(out, d, renames); !steps {
+				continue
+			}
 			fmt.Fprintf(out, "func %s() (_ error) {%s", hiddenName("cell", d), d.prefix)
 			d.render(out, d.span, d.edits, renames, d.uses, d.result.edits())
 			out.WriteString("\nreturn\n}\n")

@@ -139,30 +139,22 @@ func Result(show func(...any)) func(...any) {
 	}
 }
 
-// watchKeyboard signals each time that something waits to read standard input.
+// watchKeyboard keeps signalling while something waits to read standard input.
 // A reader holds the file's read lock, so an empty raw read has to wait too.
 func watchKeyboard() {
+	const pause = 25 * time.Millisecond
 	raw, err := os.Stdin.SyscallConn()
 	for err == nil {
-		const pause = 20 * time.Millisecond
 		time.Sleep(pause)
-		done := make(chan error)
-		started := make(chan bool)
+		probing, done := make(chan bool), make(chan error, 1)
 		go func() {
-			close(started)
+			close(probing)
 			done <- raw.Read(func(uintptr) bool { return true })
 		}()
-		<-started
-		select {
-		case err = <-done:
-			continue
-		case <-time.After(3 * pause):
-		}
-		select {
-		case err = <-done:
-		default:
+		<-probing
+		for time.Sleep(2 * pause); len(done) == 0; time.Sleep(2 * pause) {
 			signal(WantsLine, stdout)
-			err = <-done
 		}
+		err = <-done
 	}
 }

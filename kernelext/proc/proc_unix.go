@@ -9,6 +9,7 @@ import (
 	"os/exec"
 	"runtime"
 	"syscall"
+	"time"
 )
 
 func ownGroup(cmd *exec.Cmd) { cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true} }
@@ -51,4 +52,13 @@ func Pipe(cmd *exec.Cmd, childWrites bool) (ours io.ReadWriteCloser, path string
 	}
 	cmd.ExtraFiles = append(cmd.ExtraFiles, far)
 	return near, fmt.Sprintf("/dev/fd/%d", 2+len(cmd.ExtraFiles)), func() { _ = far.Close() }, nil
+}
+
+// WatchParent calls gone when the process that started this one has ended.
+// Jupyter describes itself in JPY_PARENT_PID, which only Windows needs.
+func WatchParent(_ string, gone func()) {
+	for parent := os.Getppid(); os.Getppid() == parent; {
+		time.Sleep(500 * time.Millisecond)
+	}
+	gone()
 }

@@ -6,6 +6,7 @@ import (
 	"io"
 	"os"
 	"os/exec"
+	"strconv"
 	"sync"
 	"syscall"
 	"unsafe"
@@ -95,4 +96,16 @@ func Pipe(_ *exec.Cmd, childWrites bool) (ours io.ReadWriteCloser, path string, 
 	}
 	connect := sync.OnceFunc(func() { _ = windows.ConnectNamedPipe(handle, nil) })
 	return namedPipe{os.NewFile(uintptr(handle), path), connect}, path, ended, nil
+}
+
+// WatchParent calls gone when the process that started this one has ended.
+// On Windows, Jupyter's JPY_PARENT_PID is an inherited handle to that process.
+func WatchParent(handle string, gone func()) {
+	number, err := strconv.ParseUint(handle, 10, 64)
+	if err != nil {
+		return
+	}
+	if _, err := windows.WaitForSingleObject(windows.Handle(number), windows.INFINITE); err == nil {
+		gone()
+	}
 }

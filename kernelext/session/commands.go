@@ -37,8 +37,7 @@ func (s *Session) runCommands(ctx context.Context, j *job) error {
 	return nil
 }
 
-// Commands lists the commands that a cell may hold.
-var Commands = strings.Fields(`%% %args %autoget %capture %cd %env %exec %goflags %goworkfix %help %list %ls %main
+var commandNames = strings.Fields(`%% %args %autoget %capture %cd %env %exec %goflags %goworkfix %help %list %ls %main
 	%noautoget %remove %reset %rm %test %time %track %untrack %version %who %whos %%bash %%script %%sh %%time %%writefile`)
 
 func (s *Session) runCommand(ctx context.Context, j *job, c cell.Command) error {

@@ -10,6 +10,7 @@ import (
 	"os/exec"
 	"sync"
 	"sync/atomic"
+	"time"
 	"unicode/utf8"
 
 	"edmlab/kernelext/keep"
@@ -33,6 +34,7 @@ type console struct {
 	keyboard       *os.File
 	answerNext     atomic.Bool
 	asking         atomic.Bool
+	answered       atomic.Int64
 	busy           sync.WaitGroup
 }
 
@@ -142,7 +144,10 @@ func (c *console) obey(s *stream, signal keep.Signal) {
 	case keep.Answer:
 		c.answerNext.Store(!s.quiet.Load())
 	case keep.WantsLine:
-		c.ask("", false)
+		// The signal repeats, and one may have been on its way when the last line was typed.
+		if time.Since(time.UnixMilli(c.answered.Load())) > 150*time.Millisecond {
+			c.ask("", false)
+		}
 	}
 }
 
@@ -153,6 +158,7 @@ func (c *console) ask(prompt string, password bool) {
 	}
 	c.busy.Go(func() {
 		line, err := c.job.Ask(c.ctx, prompt, password)
+		c.answered.Store(time.Now().UnixMilli())
 		c.asking.Store(false)
 		if err != nil {
 			_ = c.keyboard.Close()

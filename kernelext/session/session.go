@@ -68,6 +68,7 @@ type Session struct {
 	scratch *proc.Scratch
 	module  *build.Module
 	folder  keep.Folder
+	helper  *helper
 
 	dir      string
 	env      []string
@@ -112,7 +113,10 @@ func Open(options Options) (*Session, error) {
 }
 
 // Close deletes the kept values and everything else that the session made.
-func (s *Session) Close() error { return s.scratch.Close() }
+func (s *Session) Close() error {
+	s.helper.close()
+	return s.scratch.Close()
+}
 
 func (s *Session) chdir(dir string) {
 	s.dir = dir
