@@ -1,6 +1,7 @@
 package data
 
 import (
+	"fmt"
 	"math"
 	"slices"
 
@@ -73,7 +74,7 @@ func bothCourses(mathsPath, portuguesePath string) (*frame.Frame, error) {
 		return nil, err
 	}
 	passed := frame.All(frame.Col("Maths final").Or(frame.Num(0)).AtLeast(10), frame.Col("Portuguese final").Or(frame.Num(0)).AtLeast(10))
-	if d, err = d.Derive("Both courses", frame.If(passed, frame.Word("passed"), frame.Word("failed"))); err != nil {
+	if d, err = d.Derive("course result", frame.If(passed, frame.Word("passed"), frame.Word("failed"))); err != nil {
 		return nil, err
 	}
 	names := map[string]string{
@@ -92,7 +93,7 @@ func bothCourses(mathsPath, portuguesePath string) (*frame.Frame, error) {
 	if err != nil {
 		return nil, err
 	}
-	return renamed.Noted("Pupils who took both courses, matched on their answers; the rest of each course is left out.",
+	return renamed.Noted(fmt.Sprintf("The %d pupils who took both courses, matched on their answers, of %d in Maths and %d in Portuguese.", d.Len(), maths.Len(), portuguese.Len()),
 		"A mark of 0 is taken as no mark. Passing takes a final mark of 10 or more in both courses."), nil
 }
 

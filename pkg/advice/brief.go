@@ -10,7 +10,6 @@ import (
 // Brief is one audience's advice, cut to fit a printed page.
 type Brief struct {
 	For    Audience
-	Source string // names the data, since the page may travel alone
 	report *Report
 }
 
@@ -18,7 +17,9 @@ type Brief struct {
 const briefItems = 6
 
 // Brief returns the page for an audience.
-func (r *Report) Brief(audience Audience, source string) Brief { return Brief{audience, source, r} }
+func (r *Report) Brief(audience Audience) Brief { return Brief{audience, r} }
+
+func (item Item) sameAdvice(other Item) bool { return item.Advice == other.Advice }
 
 // Display returns the brief as HTML that starts a new page in print, and as
 // plain text.
@@ -29,7 +30,7 @@ func (b Brief) Display(minGroup int) (map[string]string, error) {
 		small = fmt.Sprintf("The full table of advice has %d more. %s", len(items)-briefItems, small)
 		items = items[:briefItems]
 	}
-	title, opening := "Brief for "+string(b.For), fmt.Sprintf("From the records of %d pupils (%s). %s", b.report.pupils, b.Source, b.report.rule)
+	title, opening := "Brief for "+string(b.For), fmt.Sprintf("From the records of %d pupils. %s", b.report.pupils, b.report.rule)
 	if b.report.pupils < minGroup {
 		opening = "There are too few pupils to report on."
 	} else if len(items) == 0 {
@@ -37,20 +38,36 @@ func (b Brief) Display(minGroup int) (map[string]string, error) {
 	}
 	var page strings.Builder
 	lines := []string{title, opening}
-	fmt.Fprintf(&page, `<section class="edmlab-brief tex2jax_ignore mathjax_ignore" style="break-before:page;break-inside:avoid;max-width:46em"><h3>%s</h3><p>%s</p><ol>`,
+	fmt.Fprintf(&page, `<section class="edmlab-brief tex2jax_ignore mathjax_ignore" style="break-before:page;break-inside:avoid;font-size:.9em;line-height:1.35"><h3>%s</h3><p>%s</p><ol>`,
 		html.EscapeString(title), html.EscapeString(opening))
 	var gaps []Gap
 	for i, item := range items {
-		evidence := fmt.Sprintf("%s Figure: %s.", item.Evidence, item.Figure)
-		fmt.Fprintf(&page, `<li style="margin-bottom:.5em"><strong>%s</strong><br>%s</li>`, html.EscapeString(item.Advice), html.EscapeString(evidence))
-		lines = append(lines, fmt.Sprintf("%d. %s %s", i+1, item.Advice, evidence))
-		if item.Gap != nil && !slices.Contains(gaps, *item.Gap) {
-			gaps = append(gaps, *item.Gap)
+		if slices.ContainsFunc(items[:i], item.sameAdvice) {
+			continue
 		}
+		fmt.Fprintf(&page, `<li style="margin-bottom:.6em"><strong>%s</strong>`, html.EscapeString(item.Advice))
+		lines = append(lines, "- "+item.Advice)
+		for _, reason := range items[i:] {
+			if !reason.sameAdvice(item) {
+				continue
+			}
+			evidence := fmt.Sprintf("%s See the figure “%s” in the report.", reason.Evidence, reason.Figure)
+			if reason.Gap != nil {
+				evidence = reason.Evidence + " See the figure below."
+				if !slices.Contains(gaps, *reason.Gap) {
+					gaps = append(gaps, *reason.Gap)
+				}
+			}
+			fmt.Fprintf(&page, `<div style="margin-top:.2em">%s</div>`, html.EscapeString(evidence))
+			lines = append(lines, "  "+evidence)
+		}
+		page.WriteString("</li>")
 	}
 	page.WriteString("</ol>")
 	if len(gaps) > 0 {
-		shown, err := b.report.gapsPlot(gaps).Display(minGroup)
+		figure := b.report.gapsPlot(gaps)
+		figure.Height = 60 + 22*float64(len(gaps))
+		shown, err := figure.Display(minGroup)
 		if err != nil {
 			return nil, err
 		}

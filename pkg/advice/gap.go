@@ -27,14 +27,14 @@ const (
 type Gap struct {
 	Column          string
 	Topic           school.Topic
-	Group           string // such as "Mean absences above 6"
+	Group           string // such as “Mean absences” above 6
 	Side            Side
 	N, Others       int
 	Rate, OtherRate float64
 	Size            float64 // the difference within school years (Mantel and Haenszel)
 	Lower, Upper    float64 // 95%, by Sato's variance
 	P               float64 // Cochran, Mantel and Haenszel's, with continuity correction
-	Q               float64 // P adjusted over every gap that was tested
+	Q               float64 // P times the column's number of splits, then adjusted over the columns
 	withinYears     bool
 }
 
@@ -100,43 +100,48 @@ func newCohort(records *school.Records) (cohort, error) {
 	return c, nil
 }
 
-// A split is one way to part the pupils on a column. Its groups never depend
-// on who failed.
+// A split is one way to part the pupils on a column: the codes from first to
+// last, against the rest. Its groups never depend on who failed.
 type split struct {
-	code          int32
+	first, last   int
 	group, others string
 	side          Side
 }
 
-// splitsOf cuts a number into the two most equal halves, and sets each level of
-// a category against the rest.
-func splitsOf(c *frame.Column, rows []int, topic school.Topic) (codes []int32, splits []split) {
-	name := c.Name()
-	if c.Kind() == frame.Number && topic != school.Class && topic != school.ParentJob && topic != school.Sex {
-		sorted := c.Take(rows).Sorted()
-		if len(sorted) == 0 {
-			return nil, nil
+// cutsOf cuts a number at its quartiles.
+func cutsOf(c *frame.Column, rows []int) (codes []int32, splits []split) {
+	sorted := c.Take(rows).Sorted()
+	var cuts []float64
+	for quarter := 1; quarter <= 3 && len(sorted) > 0; quarter++ {
+		cut := sorted[(len(sorted)-1)*quarter/4]
+		if first, _ := slices.BinarySearch(sorted, cut); cut == sorted[len(sorted)-1] && first > 0 {
+			cut = sorted[first-1] // nobody is above the highest value
 		}
-		cut := sorted[(len(sorted)-1)/2]
-		below, _ := slices.BinarySearch(sorted, cut)
-		upTo, _ := slices.BinarySearch(sorted, math.Nextafter(cut, math.Inf(1)))
-		if below > len(sorted)-upTo {
-			cut = sorted[below-1]
+		cuts = append(cuts, cut)
+	}
+	cuts = slices.Compact(cuts)
+	codes = make([]int32, c.Len())
+	for i, v := range c.Floats() {
+		band, _ := slices.BinarySearch(cuts, v)
+		if codes[i] = int32(band); math.IsNaN(v) {
+			codes[i] = -1
 		}
-		codes = make([]int32, c.Len())
-		for i, v := range c.Floats() {
-			if math.IsNaN(v) {
-				codes[i] = -1
-			} else if v > cut {
-				codes[i] = 1
-			}
-		}
+	}
+	for i, cut := range cuts {
 		shown := frame.Numbers("", []float64{cut}).Pretty()[0]
-		return codes, []split{{1, name + " above " + shown, name + " up to " + shown, High}}
+		splits = append(splits, split{i + 1, len(cuts), "“" + c.Name() + "” above " + shown, "“" + c.Name() + "” up to " + shown, High})
+	}
+	return codes, splits
+}
+
+// splitsOf sets each level of a category against the rest, or cuts a number.
+func splitsOf(c *frame.Column, rows []int, topic school.Topic) (codes []int32, splits []split) {
+	if c.Kind() == frame.Number && !slices.Contains([]school.Topic{school.Class, school.ParentJob, school.Sex, school.Origin}, topic) {
+		return cutsOf(c, rows)
 	}
 	codes, levels := c.Factor()
 	for code, level := range levels {
-		splits = append(splits, split{int32(code), name + " being " + level, name + " not being " + level, Either})
+		splits = append(splits, split{code, code, "“" + c.Name() + "” = " + level, "“" + c.Name() + "” other than " + level, Either})
 	}
 	if len(levels) != 2 {
 		return codes, splits
@@ -158,7 +163,7 @@ func (c cohort) gapsOn(column *frame.Column) (gaps []Gap) {
 	if topic == school.Year {
 		years, count = make([]int32, len(years)), 1
 	}
-	levels := int(splits[len(splits)-1].code) + 1
+	levels := splits[len(splits)-1].last + 1
 	pupils, fails := make([]float64, (levels+1)*count), make([]float64, (levels+1)*count) // the last level is the total
 	for _, row := range c.rows {
 		if codes[row] >= 0 {
@@ -171,8 +176,11 @@ func (c cohort) gapsOn(column *frame.Column) (gaps []Gap) {
 	tables := make([]fourfold, count)
 	for _, s := range splits {
 		for y := range tables {
-			in, all := int(s.code)*count+y, levels*count+y
-			tables[y] = fourfold{pupils[in], fails[in], pupils[all] - pupils[in], fails[all] - fails[in]}
+			var in, failed float64
+			for level := s.first; level <= s.last; level++ {
+				in, failed = in+pupils[level*count+y], failed+fails[level*count+y]
+			}
+			tables[y] = fourfold{in, failed, pupils[levels*count+y] - in, fails[levels*count+y] - failed}
 		}
 		g, informative := compare(tables)
 		if !informative {
@@ -196,22 +204,22 @@ func (c cohort) gaps() (clearest []Gap, tests int, err error) {
 	if err != nil {
 		return nil, 0, err
 	}
-	var all []Gap
+	byEvidence := func(a, b Gap) int {
+		return cmp.Or(cmp.Compare(a.Q, b.Q), cmp.Compare(a.P, b.P), cmp.Compare(b.Size, a.Size))
+	}
+	var p []float64
 	for _, column := range columns {
-		all = append(all, c.gapsOn(column)...)
-	}
-	slices.SortStableFunc(all, func(a, b Gap) int { return cmp.Or(cmp.Compare(a.P, b.P), cmp.Compare(b.Size, a.Size)) })
-	p := make([]float64, len(all))
-	for i, g := range all {
-		p[i] = g.P
-	}
-	seen := map[string]bool{}
-	for i, q := range stats.BenjaminiHochberg(p) {
-		if all[i].Q = q; !seen[all[i].Column] {
-			clearest, seen[all[i].Column] = append(clearest, all[i]), true
+		if gaps := c.gapsOn(column); len(gaps) > 0 {
+			best := slices.MinFunc(gaps, byEvidence)
+			clearest, tests = append(clearest, best), tests+len(gaps)
+			p = append(p, min(1, best.P*float64(len(gaps))))
 		}
 	}
-	return clearest, len(all), nil
+	for i, q := range stats.BenjaminiHochberg(p) {
+		clearest[i].Q = q
+	}
+	slices.SortStableFunc(clearest, byEvidence)
+	return clearest, tests, nil
 }
 
 func (g Gap) evidence() string {

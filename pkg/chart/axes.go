@@ -71,6 +71,9 @@ func (s *scene) measure(wanted point) point {
 	s.labelY(plotHeight, size.x)
 	if columns := float64(len(s.x.names)); columns > 0 && asked.x == 0 {
 		size.x = clamp(a.pad.left+a.pad.right+columns*max(s.cell.x, 13), size.x, max(size.x, 1100))
+		if s.ramp != nil { // a heat map's few columns should not stretch into stripes
+			size.x = min(size.x, max(420, a.pad.left+a.pad.right+columns*110))
+		}
 	}
 	size.x = max(size.x, a.pad.left+a.pad.right+60)
 	s.labelX(size.x)

@@ -51,6 +51,9 @@ func newScene(p *page, panel *Figure, panels int) (*scene, error) {
 			return nil, fmt.Errorf("mark %d (%T): %w", i+1, mark, err)
 		}
 	}
+	if s.diagram != nil && len(panel.Marks) > 1 {
+		return nil, errors.New("a graph or a tile map has no axes, so it must be its figure's only mark")
+	}
 	s.addClouds()
 	return s, nil
 }

@@ -81,7 +81,7 @@ func (m Profiler) Fit(d *frame.Frame, names ...string) (*Profiles, error) {
 	for i, row := range z.Rows {
 		codes[row] = int32(p.Labels[i])
 	}
-	p.cluster = frame.Coded("cluster", codes, p.clusterNames())
+	p.cluster = frame.Coded("cluster", codes, p.clusterNames()).BlankAs("left out")
 	return p, nil
 }
 

@@ -47,7 +47,7 @@ type Colony struct {
 type Trails struct {
 	Best      Route       // the cheapest tour of any ant
 	Exact     Route       // Dijkstra's
-	Pheromone []float64   // on each activity, at the end of the run that found Best
+	Pheromone []float64   // on each activity, at the end of the run that most took up Best
 	History   [][]float64 // for each run, its least cost after each round; NaN before an ant arrives
 
 	graph *Graph
@@ -109,7 +109,9 @@ func (c Colony) Search(g *Graph, trip Trip) (*Trails, error) {
 			runs[i].round()
 		}
 	})
-	winner := slices.MinFunc(runs, func(a, b *run) int { return cmp.Compare(a.best.cost, b.best.cost) })
+	winner := slices.MinFunc(runs, func(a, b *run) int {
+		return cmp.Or(cmp.Compare(a.best.cost, b.best.cost), cmp.Compare(b.weakestTrail(), a.weakestTrail()))
+	})
 	if math.IsInf(winner.best.cost, 1) {
 		return nil, fmt.Errorf("no ant reached %q, though %v does; use more ants or runs, or Graph.Cheapest", trip.Goal, t.Exact)
 	}
@@ -154,6 +156,16 @@ func newRun(c Colony, j *journey, number uint64) *run {
 		r.pheromone = append(r.pheromone, cmp.Or(a.Appeal, 1)*float64(c.Ants)/mean)
 	}
 	return r
+}
+
+// weakestTrail is the least pheromone along the best tour: high if the colony
+// took that tour up, low if one ant merely stumbled on it.
+func (r *run) weakestTrail() float64 {
+	weakest := math.Inf(1)
+	for _, a := range r.best.taken {
+		weakest = min(weakest, r.pheromone[a])
+	}
+	return weakest
 }
 
 func (r *run) round() {

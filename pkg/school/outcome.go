@@ -126,12 +126,12 @@ func (s *Records) whoFailed(r *reader, marks []*frame.Column) (failed []int32, r
 				failed[i] = int32(min(1, slices.Index(failing, levels[code])+1))
 			}
 		}
-		return failed, fmt.Sprintf("A pupil fails when %s is %s.", r.outcome.Name(), strings.Join(failing, " or ")), nil
+		return failed, fmt.Sprintf("A pupil fails when “%s” is %s.", r.outcome.Name(), strings.Join(failing, " or ")), nil
 	}
 	what := "any mark"
 	switch {
 	case r.outcome != nil:
-		what, marks = r.outcome.Name(), []*frame.Column{r.outcome}
+		what, marks = "“"+r.outcome.Name()+"”", []*frame.Column{r.outcome}
 	case len(r.Fail) > 0:
 		return nil, "", errors.New("the failing values are given, but not their column: name the outcome")
 	case len(marks) == 0:

@@ -21,7 +21,7 @@ func (c *Correlations) Plot() *chart.Figure {
 		values, texts, counts := make([]float64, len(c.Columns)), make([]string, len(c.Columns)), make([]int, len(c.Columns))
 		for j, column := range c.Columns {
 			p, known := pairs[[2]string{row, column}]
-			if !known {
+			if !known { // a column against itself
 				p.R = math.NaN()
 			}
 			values[j], texts[j], counts[j] = p.R, starred(p.R, p.Q), p.N
