@@ -1,12 +1,11 @@
 package data
 
 import (
-	"encoding/csv"
 	"fmt"
-	"os"
 
 	"edmlab/data/simulate"
 	"edmlab/pkg/frame"
+	"edmlab/pkg/tabfile"
 )
 
 // Panel is a table with a row for each unit and period, and its columns' usual roles.
@@ -38,16 +37,7 @@ func Schools(seed uint64) (Panel, error) {
 }
 
 func readMichigan(path string) (*frame.Frame, error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	records, err := csv.NewReader(file).ReadAll()
-	if err != nil {
-		return nil, err
-	}
-	d, err := frame.FromRecords(records)
+	d, err := tabfile.Read(path, tabfile.Options{})
 	if err != nil {
 		return nil, err
 	}

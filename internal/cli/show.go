@@ -20,8 +20,8 @@ func dataShowCommand() *cobra.Command {
 		Long: `Show how a file is understood: each column's kind, gaps, values and suspicions.
 
 It reads CSV and TSV (also gzipped or in a ZIP), XLSX, Parquet and ARFF, just as
-the notebooks do. --sheet, --dates, --decimal, --missing and --text are the
-notebooks' parameters of the same names.`,
+the notebooks do. --sheet, --dates, --decimal, --missing, --text and --header
+are the notebooks' parameters of the same names.`,
 		Example: "  edmlab data show alumnos.xlsx --sheet 2024\n  edmlab data show notas.csv --missing NP --dates day-first --csv",
 		Args:    cobra.ExactArgs(1),
 		RunE: func(command *cobra.Command, arguments []string) error {
@@ -46,6 +46,7 @@ notebooks' parameters of the same names.`,
 	flags.StringVar(&options.Decimal, "decimal", "", "point or comma, for numbers like 1.234")
 	flags.StringSliceVar(&options.Missing, "missing", nil, "more cells that mean \"no value\", such as NP,-99")
 	flags.StringSliceVar(&options.Text, "text", nil, "columns to keep as written")
+	flags.IntVar(&options.Header, "header", 0, "the line or row that holds the column names (default: found)")
 	return command
 }
 

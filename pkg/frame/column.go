@@ -176,16 +176,19 @@ func (c *Column) Labels() []string {
 }
 
 // FormatNumber returns the shortest text that reads back as v, with an exponent
-// only for the very large and the very small.
-func FormatNumber(v float64) string {
+// only for the very small, and for those so long that they would pass for codes.
+func FormatNumber(v float64) string { return string(AppendNumber(make([]byte, 0, 32), v)) }
+
+// AppendNumber appends [FormatNumber] of v to text.
+func AppendNumber(text []byte, v float64) []byte {
 	size := math.Abs(v)
 	switch {
 	case size < 1e15 && v == math.Trunc(v):
-		return strconv.FormatInt(int64(v), 10)
-	case size < 1e-5 || size >= 1e21:
-		return strconv.FormatFloat(v, 'g', -1, 64)
+		return strconv.AppendInt(text, int64(v), 10)
+	case size < 1e-5 || size >= 1e15:
+		return strconv.AppendFloat(text, v, 'e', -1, 64)
 	default:
-		return strconv.FormatFloat(v, 'f', -1, 64)
+		return strconv.AppendFloat(text, v, 'f', -1, 64)
 	}
 }
 

@@ -66,7 +66,7 @@ func (c *spellings) note(format string, args ...any) {
 
 // read tries the cells as numbers, and then as dates.
 func (c *spellings) read() {
-	if c.role != noRole && !slices.ContainsFunc(c.texts, func(text string) bool { return strings.Trim(text, "0123456789") != "" }) {
+	if c.role != noRole && allDigits(c.texts) {
 		return
 	}
 	if c.numbers = readMost(c, func(text string) (cells.Number, bool) {

@@ -145,7 +145,7 @@ func (s settings) applyToTyped(d *frame.Frame) (*frame.Frame, error) {
 		}
 		words := newSpellings(c.Name(), slices.Clone(codes), texts, s)
 		words.keepOrder = c.Kind() == frame.Category
-		columns[j] = words.labels(c.Kind() == frame.Number)
+		columns[j] = words.labels(c.Kind() == frame.Number || c.Kind() == frame.Text && allDigits(texts))
 		notes = append(notes, words.notes...)
 	}
 	out, err := frame.New(columns...)
@@ -153,6 +153,10 @@ func (s settings) applyToTyped(d *frame.Frame) (*frame.Frame, error) {
 		return nil, err
 	}
 	return out.Noted(notes...), nil
+}
+
+func allDigits(texts []string) bool {
+	return !slices.ContainsFunc(texts, func(text string) bool { return strings.Trim(text, "0123456789") != "" })
 }
 
 func allWhole(values []float64) bool {

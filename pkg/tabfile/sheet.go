@@ -214,9 +214,6 @@ func toFifteenDigits(v float64) float64 {
 // unambiguous writes a number so that it cannot be taken for thousands or a code.
 func unambiguous(v float64) string {
 	text := frame.FormatNumber(v)
-	if math.Abs(v) >= 1e15 {
-		return strconv.FormatFloat(v, 'e', -1, 64)
-	}
 	if len(text) > 4 && text[len(text)-4] == '.' && !provesDecimal(v) {
 		return text + "0"
 	}

@@ -3,6 +3,8 @@
 package tabfile
 
 import (
+	"archive/zip"
+	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -45,7 +47,27 @@ func WriteXLSX(w io.Writer, sheets ...Sheet) error {
 			return fmt.Errorf("sheet %q: %w", name, err)
 		}
 	}
-	return book.Write(w)
+	packed, err := book.WriteToBuffer()
+	if err != nil {
+		return err
+	}
+	return copyInOrder(w, packed.Bytes())
+}
+
+// copyInOrder sorts an archive's parts, which excelize leaves in any order, so
+// that the same tables give the same bytes.
+func copyInOrder(w io.Writer, packed []byte) error {
+	archive, err := zip.NewReader(bytes.NewReader(packed), int64(len(packed)))
+	if err != nil {
+		return err
+	}
+	out := zip.NewWriter(w)
+	for _, part := range slices.SortedFunc(slices.Values(archive.File), func(a, b *zip.File) int { return strings.Compare(a.Name, b.Name) }) {
+		if err := out.Copy(part); err != nil {
+			return err
+		}
+	}
+	return out.Close()
 }
 
 // sheetName returns the nearest name that Excel allows and that is not taken.

@@ -2,7 +2,7 @@
 // the parser under both tabfile, which reads a file whole, and scan, which
 // streams it.
 //
-// [Open] finds the text inside a plain, gzipped or zipped file. A [Reader] works
+// [Find] finds the text inside a plain, gzipped or zipped file. A [Reader] works
 // out its separator and header, cuts the rest into chunks of whole rows, and
 // hands each to a worker as a [Block], whose columns convert straight to numbers
 // or to codes in a [Dictionary].

@@ -21,6 +21,8 @@ type Header struct {
 	dataLine int
 }
 
+const separators = "\t;|,"
+
 // noSeparator stands in for the separator of a file with one column.
 const noSeparator = 0x1f
 
@@ -113,22 +115,39 @@ func (h Header) headRows(head []byte, whole bool, separator byte, text func([]by
 // come last because they also turn up inside cells.
 func (h Header) likeliestSeparator(head []byte, whole bool) byte {
 	best, bestCount := byte(noSeparator), 0
-	for _, separator := range []byte("\t;|,") {
+	for _, separator := range []byte(separators) {
 		if bytes.IndexByte(head, separator) < 0 {
 			continue
 		}
-		rows := h.headRows(head, whole, separator, func(cell []byte) string { return string(cell[:min(1, len(cell))]) })
+		miscut := 0
+		rows := h.headRows(head, whole, separator, func(cell []byte) string {
+			if quotesAtSeparator(cell) {
+				miscut++
+			}
+			return string(cell[:min(1, len(cell))])
+		})
 		width, count := usualWidth(rows)
 		if count == 0 {
 			continue
 		}
 		oneColumn := len(rows[0].cells) == 1 && (2*count < len(rows) && (count < 2 || len(rows[len(rows)-1].cells) != width) ||
 			separator == ',' && h.holdsDecimalCommas(head, whole))
-		if count > bestCount && !oneColumn {
+		if count -= miscut; count > bestCount && !oneColumn {
 			best, bestCount = separator, count
 		}
 	}
 	return best
+}
+
+// quotesAtSeparator reports whether a quote opens or closes beside a separator
+// inside a cell, which shows that the row was cut at the wrong one.
+func quotesAtSeparator(cell []byte) bool {
+	isSeparator := func(at int) bool { return at >= 0 && at < len(cell) && strings.IndexByte(separators, cell[at]) >= 0 }
+	quote := bytes.IndexByte(cell, '"')
+	if quote == 0 {
+		return isSeparator(quotedLength(cell))
+	}
+	return isSeparator(quote - 1)
 }
 
 // holdsDecimalCommas reports whether every comma below the first row is inside a

@@ -58,11 +58,16 @@ func Find(name string, file io.ReaderAt, size int64, member string) ([]Source, e
 		return inArchive(whole, file, member)
 	case bytes.HasPrefix(magic, []byte("\x1f\x8b")):
 		whole = Source{Packed: true, Open: func() (io.ReadCloser, error) {
-			unpacked, err := gzip.NewReader(io.NewSectionReader(file, 0, size))
+			packed := io.NewSectionReader(file, 0, size)
+			unpacked, err := gzip.NewReader(packed)
 			if err != nil {
 				return nil, damaged(err)
 			}
-			return &unpacking{unpacked, unpackLimit(size)}, nil
+			// A gzip does not state its size, so it is held to what has been read of it.
+			return &unpacking{ReadCloser: unpacked, limit: func() int64 {
+				read, _ := packed.Seek(0, io.SeekCurrent) // it cannot fail
+				return unpackLimit(read)
+			}}, nil
 		}}
 	}
 	err := whole.identify(strings.TrimSuffix(strings.ToLower(name), ".gz"))
@@ -137,7 +142,7 @@ func OpenMember(f *zip.File) (io.ReadCloser, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%w: unpack the archive first", err)
 	}
-	return &unpacking{member, limit}, nil
+	return &unpacking{ReadCloser: member, limit: func() int64 { return limit }}, nil
 }
 
 func unpackLimit(packed int64) int64 { return max(FreeUnpackedSize, MaxUnpackRatio*packed) }
@@ -151,12 +156,13 @@ func damaged(err error) error {
 // unpacking words the errors of a decompressor and stops it at a limit.
 type unpacking struct {
 	io.ReadCloser
-	left int64
+	size  int64
+	limit func() int64
 }
 
 func (u *unpacking) Read(p []byte) (int, error) {
 	n, err := u.ReadCloser.Read(p)
-	if u.left -= int64(n); u.left < 0 {
+	if u.size += int64(n); u.size > u.limit() {
 		return n, errUnpacksTooFar
 	}
 	if err != nil && !errors.Is(err, io.EOF) {
