@@ -74,9 +74,16 @@ func runJobs(command *cobra.Command, app App, jobs []*study.Job, out string) err
 	var failures []error
 	for _, job := range jobs {
 		started := time.Now()
-		result, err := execute(ctx, command, job, study.Options{Library: app.Library, Data: data.Dir()})
+		units, err := job.Unfinished(out)
+		if err != nil {
+			return err
+		}
+		result, err := execute(ctx, command, job, study.Options{Library: app.Library, Data: data.Dir(), Units: units})
 		if err == nil {
 			err = result.Save(out)
+		}
+		if units.Close(err == nil) && err != nil {
+			command.PrintErrf("edmlab: the finished part of %s is kept, and the same command goes on from there\n", job.Name)
 		}
 		if errors.Is(err, context.Canceled) {
 			return err

@@ -17,6 +17,7 @@ import (
 	"edmlab/internal/outdir"
 	"edmlab/internal/record"
 	"edmlab/internal/report"
+	"edmlab/internal/unitenv"
 	"edmlab/kernelext/notebook"
 	"edmlab/kernelext/session"
 )
@@ -34,8 +35,9 @@ const (
 
 // Options says how to run a job.
 type Options struct {
-	Library  fs.FS  // the library's source, for use outside its own folder
-	Data     string // the absolute path of the folder of public data sets; empty for the built-in data
+	Library  fs.FS      // the library's source, for use outside its own folder
+	Data     string     // the absolute path of the folder of public data sets; empty for the built-in data
+	Units    Unfinished // where long work is recorded; empty for the user's cache
 	Progress func(notebook.Progress)
 }
 
@@ -67,6 +69,9 @@ func (j *Job) Run(ctx context.Context, options Options) (*Result, error) {
 	execution := notebook.Options{
 		Session:  session.Options{Dir: j.dir, Library: options.Library, Env: []string{record.Variable + "=" + records, "EDMLAB_DATA=" + cmp.Or(options.Data, scratch)}},
 		Progress: options.Progress,
+	}
+	if options.Units != "" && os.Getenv(unitenv.Folder) == "" {
+		execution.Session.Env = append(execution.Session.Env, unitenv.Folder+"="+string(options.Units))
 	}
 	if file, err := notebook.Find(parameters, "file"); err == nil && strings.Join(file.Values, "") != "" {
 		execution.LeaveOut = "paper"

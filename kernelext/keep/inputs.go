@@ -12,6 +12,8 @@ import (
 	"strings"
 	"sync"
 	"syscall"
+
+	"edmlab/internal/unitenv"
 )
 
 // Input is something outside the program that a step looked at.
@@ -162,6 +164,9 @@ func openedToRead() bool {
 // see stamps a file before it is read, so that a change while the step runs is
 // noticed. Stamping calls the logger again, which finds the file claimed.
 func (w *watcher) see(name string, kind InputKind, mayWrite bool) {
+	if strings.Contains(name, unitenv.Mark) {
+		return
+	}
 	for _, special := range []string{"/dev/", "/proc/", "/sys/", `\\.\`} {
 		if strings.HasPrefix(name, special) && !strings.HasPrefix(name, "/dev/shm/") {
 			return

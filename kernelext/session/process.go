@@ -7,10 +7,12 @@ import (
 	"io"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"slices"
 	"sync"
 	"time"
 
+	"edmlab/internal/unitenv"
 	"edmlab/kernelext/cell"
 	"edmlab/kernelext/keep"
 	"edmlab/kernelext/proc"
@@ -79,6 +81,7 @@ func (s *Session) start(ctx context.Context, j *job, e *executable, plan keep.Pl
 	}
 	defer replies.Close()
 	cmd.Env = append(slices.Clone(s.env), j.env(), keep.PlanVariable+"="+planFile, "GONB_PIPE="+displayPath, "GONB_PIPE_BACK="+replyPath)
+	cmd.Env = append(cmd.Env, s.versions(e.program)...)
 	_ = os.Remove(s.folder.Crash())
 
 	relayed := make(chan struct{})
@@ -99,6 +102,20 @@ func (s *Session) start(ctx context.Context, j *job, e *executable, plan keep.Pl
 		return crashError(j.Number, string(crash), exit)
 	}
 	return err
+}
+
+// versions tells package resume which code a program holds.
+func (s *Session) versions(program *cell.Program) []string {
+	var exports, texts []string
+	for _, path := range slices.Sorted(slices.Values(program.Imports())) {
+		if pkg := s.module.Package(path); pkg != nil {
+			exports = append(exports, filepath.Base(pkg.Export))
+		}
+	}
+	for _, d := range program.Decls {
+		texts = append(texts, d.Text())
+	}
+	return []string{unitenv.Libraries + "=" + digest(exports), unitenv.Cells + "=" + digest(texts)}
 }
 
 // relay passes on a program's displays, each after what was printed before it.

@@ -7,6 +7,7 @@ import (
 
 	"edmlab/pkg/frame"
 	"edmlab/pkg/learn"
+	"edmlab/pkg/resume"
 )
 
 // A Wrapper builds a learner around another, as a balanced ensemble does.
@@ -37,22 +38,30 @@ type Grid struct {
 	Classifiers []Candidate
 	Split       Splitter // nil means five stratified folds
 	By          Metric
+	Store       resume.Store
 }
 
 // Run does all the work, in parallel, and ranks the combinations. One that
-// fails is reported in the ranking and costs none of the others. progress may be
-// nil; otherwise it is called, never concurrently, after each fit.
+// fails is reported in the ranking and costs none of the others. Each fit is
+// recorded in Store, so a run that is cut short goes on from there. progress may
+// be nil; otherwise it is called, never concurrently, after each fit.
 func (g Grid) Run(d *frame.Frame, target string, progress func(done, total int)) (*Ranking, error) {
 	work, err := g.Work(d, target)
 	if err != nil {
 		return nil, err
 	}
-	var results []UnitResult
-	err = work.Do(work.Units, func(result UnitResult) error {
-		if results = append(results, result); progress != nil {
-			progress(len(results), len(work.Units))
-		}
-		return nil
+	keys := mapped(work.Units, func(u Unit) string { return u.Key })
+	results, err := resume.Run(g.Store, keys, func(todo []int, record func(int, UnitResult) error) error {
+		done := len(keys) - len(todo)
+		return work.do(take(work.Units, todo), func(i int, result UnitResult) error {
+			if err := record(todo[i], result); err != nil {
+				return err
+			}
+			if done++; progress != nil {
+				progress(done, len(keys))
+			}
+			return nil
+		})
 	})
 	if err != nil {
 		return nil, err
@@ -61,9 +70,21 @@ func (g Grid) Run(d *frame.Frame, target string, progress func(done, total int))
 }
 
 // Compare ranks whole learners, such as pipelines that differ in one step, on
-// the same folds: see [Ranking.Brief].
+// the same folds: see [Ranking.Brief]. It records nothing.
 func Compare(candidates []Candidate, d *frame.Frame, target string, split Splitter) (*Ranking, error) {
-	return Grid{Classifiers: candidates, Split: split}.Run(d, target, nil)
+	work, err := Grid{Classifiers: candidates, Split: split}.Work(d, target)
+	if err != nil {
+		return nil, err
+	}
+	var results []UnitResult
+	err = work.Do(work.Units, func(result UnitResult) error {
+		results = append(results, result)
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	return work.Gather(results)
 }
 
 func (g Grid) pipeline(balancer, classifier int) learn.Pipeline {

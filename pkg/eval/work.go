@@ -1,24 +1,21 @@
 package eval
 
 import (
-	"crypto/sha256"
-	"encoding/hex"
 	"fmt"
 	"sync"
 	"sync/atomic"
 
 	"edmlab/internal/parallel"
 	"edmlab/pkg/frame"
-	"edmlab/pkg/internal/plain"
 	"edmlab/pkg/learn"
+	"edmlab/pkg/resume"
 )
 
 // A Unit is one fit of a grid. Units may be done in any order, in any number of
 // processes, with the same results.
 type Unit struct {
-	// Key is a hexadecimal hash of the data, the fold's rows, and the settings
-	// and seeds of the steps, balancer and classifier. It is the same on every
-	// machine and in every grid. It does not cover the version of the code.
+	// Key is a resume.Key of the data, the fold's rows, and the settings and seeds
+	// of the steps, balancer and classifier. It is the same in every grid.
 	Key string
 
 	Fold, Balancer, Classifier int // places in the plan and the grid
@@ -69,18 +66,18 @@ func (g Grid) Work(d *frame.Frame, target string) (*Work, error) {
 }
 
 func (w *Work) listUnits() error {
-	dataKey, err := keyOf(w.d.Columns(), w.y.Schema.Target, w.grid.Steps)
+	dataKey, err := resume.Key(w.d.Columns(), w.y.Schema.Target, w.grid.Steps)
 	if err != nil {
 		return fmt.Errorf("the steps' settings: %w", err)
 	}
 	for f, fold := range w.plan.Folds {
-		foldKey, err := keyOf(dataKey, fold.Train, fold.Test)
+		foldKey, err := resume.Key(dataKey, fold.Train, fold.Test)
 		if err != nil {
 			return err
 		}
 		for b, balancer := range w.grid.Balancers {
 			for c, classifier := range w.grid.Classifiers {
-				key, err := keyOf(foldKey, balancer.Step, balancer.Wrapper, classifier.Learner)
+				key, err := resume.Key(foldKey, balancer.Step, balancer.Wrapper, classifier.Learner)
 				if err != nil {
 					return fmt.Errorf("the settings of %s with %s: %w", balancer.Name, classifier.Name, err)
 				}
@@ -91,16 +88,15 @@ func (w *Work) listUnits() error {
 	return nil
 }
 
-func keyOf(parts ...any) (string, error) {
-	identity, err := plain.Identity(parts)
-	sum := sha256.Sum256(identity)
-	return hex.EncodeToString(sum[:]), err
-}
-
 // Do runs some of Units in parallel and hands each result to done, never
 // concurrently. An error from done stops the work and is returned. A unit that
 // fails is not an error: its result says why.
 func (w *Work) Do(units []Unit, done func(UnitResult) error) error {
+	return w.do(units, func(_ int, result UnitResult) error { return done(result) })
+}
+
+// do is Do, and also tells done the result's place in units.
+func (w *Work) do(units []Unit, done func(int, UnitResult) error) error {
 	folds, balanced := map[int]*stage{}, map[[2]int]*stage{}
 	for _, unit := range units {
 		if at := (unit.Fold*len(w.grid.Balancers)+unit.Balancer)*len(w.grid.Classifiers) + unit.Classifier; at < 0 || at >= len(w.Units) || w.Units[at] != unit {
@@ -134,7 +130,7 @@ func (w *Work) Do(units []Unit, done func(UnitResult) error) error {
 		if stopped.Load() {
 			return nil
 		}
-		err = done(result)
+		err = done(i, result)
 		stopped.Store(err != nil)
 		return err
 	})

@@ -13,16 +13,34 @@ import (
 
 // Marshal returns bytes that Unmarshal turns back into value. Every concrete
 // type behind an interface, and that of value itself, must be registered.
-func Marshal(value any) ([]byte, error) { return encode(value, true) }
+func Marshal(value any) ([]byte, error) {
+	e, err := encode(value, true)
+	return e.out, err
+}
 
 // Identity returns bytes that tell value from any other. It needs no
 // registration, and is meant to be hashed, not read back.
-func Identity(value any) ([]byte, error) { return encode(value, false) }
-
-func encode(value any, readable bool) ([]byte, error) {
-	e := encoder{readable: readable, pointers: map[pointer]uint64{}, layouts: map[reflect.Type]uint64{}}
-	err := e.value(reflect.ValueOf(&value).Elem(), 0)
+func Identity(value any) ([]byte, error) {
+	e, err := encode(value, false)
 	return e.out, err
+}
+
+// IdentityAndPackages is Identity, with the paths of the packages that declare
+// the types found behind interfaces, in no order.
+func IdentityAndPackages(value any) (identity []byte, packages []string, err error) {
+	e, err := encode(value, false)
+	for t := range e.layouts {
+		if t.Kind() == reflect.Pointer {
+			t = t.Elem()
+		}
+		packages = append(packages, t.PkgPath())
+	}
+	return e.out, packages, err
+}
+
+func encode(value any, readable bool) (*encoder, error) {
+	e := &encoder{readable: readable, pointers: map[pointer]uint64{}, layouts: map[reflect.Type]uint64{}}
+	return e, e.value(reflect.ValueOf(&value).Elem(), 0)
 }
 
 type pointer struct {
