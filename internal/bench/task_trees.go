@@ -9,9 +9,7 @@ import (
 )
 
 // peers/trees.py and peers/trees.R repeat these settings.
-func benchCART(size) learn.Learner {
-	return tree.CART{MaxDepth: 10, Complexity: tree.AnyGain, Prune: tree.Unpruned}
-}
+var benchCART = tree.CART{MaxDepth: 10, Complexity: tree.AnyGain, Prune: tree.Unpruned}
 
 func benchForest(s size) learn.Learner {
 	return forest.Forest{Trees: map[size]int{small: 500, large: 100}[s]}
@@ -22,10 +20,10 @@ func benchBoost(size) learn.Learner { return boost.XGBoost{Rounds: 100, Depth: 6
 func init() {
 	python := func(name, function string) peer { return peer{name: name, script: "trees.py", function: function} }
 	register(task{
-		name: "cart", work: "fit one tree of depth 10", quality: "AUC",
+		name: "cart", work: "fit one tree of depth 10, categories as codes", quality: "AUC",
 		targets: map[size]float64{small: 6, large: 12},
 		peers:   []peer{python("scikit-learn", "cart"), {name: "rpart", script: "trees.R", function: "cart", only: small}},
-		prepare: fitting(benchCART),
+		prepare: func(w workspace) (work, error) { return fitOnNumbers(w, benchCART) },
 	})
 	register(task{
 		name: "forest", work: "fit 500 trees (S) or 100 (L)", quality: "AUC",

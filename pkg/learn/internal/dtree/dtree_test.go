@@ -85,7 +85,10 @@ func TestTrainingRowsWalkToTheLeavesThatCountedThem(t *testing.T) {
 		n := drawNoise(t, []int{1, 9}, allSizes, []int{0, 2, 3, 5})
 		for _, tree := range []Tree{n.forestTree(n.X.Rows), greedy(n.Problem, n.samples(), 0, 50).Tree} {
 			arrived := make([]float32, len(tree.Nodes))
-			x := learntest.Must(func() (bins.Matrix, error) { x, _, err := n.coder.Encode(n.frame); return x, err }())
+			x, _, err := n.coder.Encode(n.frame)
+			if err != nil {
+				t.Fatal(err)
+			}
 			var ends [600]int32
 			Visit([]Tree{tree}, x, func(_, from int, leaves []int32) { copy(ends[from:], leaves) })
 			for _, leaf := range ends[:x.Rows] {

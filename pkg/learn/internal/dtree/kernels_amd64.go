@@ -82,3 +82,24 @@ func advance(s *crownSplit, at, codes []uint8) {
 }
 
 func hasVectors() bool { return avx512 }
+
+//go:noescape
+func membersAVX512(s *Set, codes []uint8) uint32
+
+//go:noescape
+func integrateAVX512(forks []fork, point *[2]terms, passed *uint32, flows, sums *byRow)
+
+func members(s *Set, codes []uint8) uint32 {
+	if avx512 {
+		return membersAVX512(s, codes)
+	}
+	return membersPlain(s, codes)
+}
+
+func integrate(forks []fork, point [][2]terms, passed []uint32, flows, sums []byRow, rows int) {
+	if avx512 {
+		integrateAVX512(forks, &point[0], &passed[0], &flows[0], &sums[0])
+		return
+	}
+	integratePlain(forks, point, passed, flows, sums, rows)
+}

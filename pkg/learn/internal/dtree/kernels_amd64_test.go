@@ -8,6 +8,8 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"edmlab/pkg/learn/learntest"
 )
 
 func TestAssemblyEqualsPlainGo(t *testing.T) {
@@ -29,7 +31,8 @@ func TestAssemblyEqualsPlainGo(t *testing.T) {
 			lefts := Partition(rows, slices.Clone(rows), column, 1, &right)
 			at := slices.Clone(n.X.Columns[len(n.X.Columns)-1].Codes)
 			advance(&crownSplit{right: right, node: 1, left: 200}, at, column)
-			results[i] = []any{tree, Greedy(n.Problem, n.samples()), sum([]Tree{tree}, n.X.Matrix, n.Outputs), rows, lefts, at}
+			results[i] = []any{tree, Greedy(n.Problem, n.samples()), sum([]Tree{tree}, n.X.Matrix, n.Outputs), rows, lefts, at,
+				learntest.Must(Explain([]Tree{tree}, []float64{1}, 0, n.coder, n.frame.Head(70)))}
 		}
 		if !reflect.DeepEqual(results[0], results[1]) {
 			t.Fatal("the results differ")

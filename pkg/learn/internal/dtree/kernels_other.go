@@ -23,3 +23,9 @@ func sweep(cells []uint64, total uint64, minLeaf int64) (best float64, last int)
 func advance(s *crownSplit, at, codes []uint8) { advancePlain(s, at, codes) }
 
 func hasVectors() bool { return false }
+
+func members(s *Set, codes []uint8) uint32 { return membersPlain(s, codes) }
+
+func integrate(forks []fork, point [][2]terms, passed []uint32, flows, sums []byRow, rows int) {
+	integratePlain(forks, point, passed, flows, sums, rows)
+}
