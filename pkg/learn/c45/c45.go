@@ -178,9 +178,9 @@ func (m *Model) outline() outline.Tree {
 					c.Levels = append(c.Levels, n.branch(bin) == branch)
 				}
 			case branch == 0:
-				c = outline.Below(n.input, scale.Cuts[n.last-1])
+				c, _ = outline.Either(n.input, scale, n.last)
 			default:
-				c = outline.From(n.input, scale.Cuts[n.last-1])
+				_, c = outline.Either(n.input, scale, n.last)
 			}
 			t.Nodes[i].Children = append(t.Nodes[i].Children, n.firstChild+branch)
 			t.Nodes[n.firstChild+branch].Condition = c

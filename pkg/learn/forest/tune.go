@@ -1,7 +1,6 @@
 package forest
 
 import (
-	"fmt"
 	"math"
 	"slices"
 
@@ -164,7 +163,7 @@ func (s Stage) Plot() *chart.Figure {
 	if s.Chosen == 0 {
 		return figure
 	}
-	return figure.With(chart.VLine{X: float64(s.Chosen), Label: fmt.Sprint(s.Chosen)})
+	return figure.With(chart.VLine{X: float64(s.Chosen), Label: "Chosen", Colour: chart.Grey})
 }
 
 // Table lists the errors.

@@ -44,11 +44,7 @@ func (m *Model) conditions(n dtree.Node) (left, right outline.Condition) {
 			right.Levels = append(right.Levels, goesRight.Bit(bin) == 1)
 		}
 	} else {
-		cut := math.Inf(-1)
-		if last := n.Rule.Last(); last != bins.Missing {
-			cut = scale.Cuts[last-1]
-		}
-		left, right = outline.Below(input, cut), outline.From(input, cut)
+		left, right = outline.Either(input, scale, n.Rule.Last())
 	}
 	left.Missing = scale.Gaps && goesRight.Bit(bins.Missing) == 0
 	right.Missing = scale.Gaps && !left.Missing

@@ -43,6 +43,7 @@ func TestRulesInWords(t *testing.T) {
 		{frame.Numbers("x", []float64{1, 2, 3, 4, 5}), "a,a,b,a,a", "x < 2.5|x from 2.5 to under 3.5|x ≥ 3.5"},
 		{frame.Numbers("x", []float64{1, 1, 1, 2, gap}), "a,a,a,b,b", "x < 1.5|x ≥ 1.5 or missing"},
 		{frame.Numbers("x", []float64{1, 2, 3, gap, gap}), "a,a,a,b,b", "x is missing|x is present"},
+		{frame.Numbers("x", []float64{0, 1}), "a,b", "x is 0|x is 1"},
 		{frame.Days("x", []float64{0, 1}), "a,b", "x < 1970-01-02|x ≥ 1970-01-02"},
 		{words("x", "p,q,r,s,t"), "a,a,b,a,a", "x is r|x is not r"},
 		{frame.Numbers("x", []float64{1, 1}), "a,b", "always"},

@@ -14,7 +14,7 @@ func numberScale(values []float64, codes []uint8) Scale {
 		return s
 	}
 	sorted := slices.Compact(sortedPresent(distinct, 1))
-	var s Scale
+	s := Scale{ZeroOne: slices.Equal(sorted, []float64{0, 1})}
 	for i := 1; i < len(sorted); i++ {
 		s.Cuts = append(s.Cuts, cutBetween(sorted[i-1], sorted[i]))
 	}

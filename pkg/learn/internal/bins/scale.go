@@ -19,6 +19,8 @@ type Scale struct {
 	Levels []uint8
 	// Category is set if the bins have no order.
 	Category bool
+	// ZeroOne is set for numbers that were all 0 or 1 in training.
+	ZeroOne bool
 	// Gaps is set if training had missing values.
 	Gaps bool
 }

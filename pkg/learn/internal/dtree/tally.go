@@ -145,6 +145,17 @@ func rotate[T any](cells []T, r run, width int) {
 func (t *wideTally) sweep(runs []run) (score float64, last int, left float64) {
 	score = -1
 	for _, r := range runs {
+		if t.y != nil { // one output fits in registers
+			var weight, sum float64
+			for i, cells := r.from, t.cells; i < r.to-1; i++ {
+				weight, sum = weight+cells[2*i], sum+cells[2*i+1]
+				restWeight, rest := t.total[0]-weight, t.total[1]-sum
+				if s := parted(sum*sum, weight, rest*rest, restWeight); s > score && weight >= t.minLeaf && restWeight >= t.minLeaf {
+					score, last, left = s, i, weight
+				}
+			}
+			continue
+		}
 		t.reset()
 		for i := r.from; i < r.to-1; i++ {
 			if s := t.move(i, 1); s > score {

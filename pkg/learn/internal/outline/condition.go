@@ -7,6 +7,7 @@ import (
 
 	"edmlab/pkg/frame"
 	"edmlab/pkg/learn"
+	"edmlab/pkg/learn/internal/bins"
 )
 
 // Condition is the values of one input that a branch takes.
@@ -15,20 +16,22 @@ type Condition struct {
 	Low, High float64 // of a number: Low ≤ x < High
 	Levels    []bool  // of a category
 	Missing   bool
+	zeroOne   bool
 }
 
-// Below is the condition x < limit.
-func Below(input int, limit float64) Condition {
-	return Condition{Input: input, Low: math.Inf(-1), High: limit}
-}
-
-// From is the condition x ≥ limit.
-func From(input int, limit float64) Condition {
-	return Condition{Input: input, Low: limit, High: math.Inf(1)}
+// Either returns the conditions on each side of a threshold that has the bins up
+// to last on its left.
+func Either(input int, scale bins.Scale, last uint8) (left, right Condition) {
+	cut := math.Inf(-1)
+	if last != bins.Missing {
+		cut = scale.Cuts[last-1]
+	}
+	return Condition{Input: input, Low: math.Inf(-1), High: cut, zeroOne: scale.ZeroOne},
+		Condition{Input: input, Low: cut, High: math.Inf(1), zeroOne: scale.ZeroOne}
 }
 
 func (c Condition) and(other Condition) Condition {
-	both := Condition{Input: c.Input, Low: max(c.Low, other.Low), High: min(c.High, other.High), Missing: c.Missing && other.Missing}
+	both := Condition{Input: c.Input, Low: max(c.Low, other.Low), High: min(c.High, other.High), Missing: c.Missing && other.Missing, zeroOne: c.zeroOne}
 	for level, in := range c.Levels {
 		both.Levels = append(both.Levels, in && other.Levels[level])
 	}
@@ -67,6 +70,8 @@ func (c Condition) rangeWords(input learn.Input) string {
 		return ""
 	case noLow && noHigh:
 		return "is present"
+	case c.zeroOne:
+		return fmt.Sprint("is ", bins.Bit(noHigh))
 	case noLow:
 		return "< " + say(c.High)
 	case noHigh:
