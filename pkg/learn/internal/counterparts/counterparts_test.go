@@ -1,4 +1,4 @@
-// Package counterparts_test compares the tree learners with R's, Weka's,
+// Package counterparts_test compares the learners with R's, Weka's,
 // scikit-learn's, XGBoost and LightGBM on the same folds of public data.
 package counterparts_test
 
@@ -9,6 +9,7 @@ import (
 	"edmlab/internal/testenv"
 	"edmlab/pkg/eval"
 	"edmlab/pkg/frame"
+	"edmlab/pkg/internal/fixture"
 	"edmlab/pkg/learn"
 	"edmlab/pkg/learn/boost"
 	"edmlab/pkg/learn/c45"
@@ -41,16 +42,12 @@ func load(t *testing.T, set string) *frame.Frame {
 			rows = append(rows, row)
 		}
 		return d.Take(rows)
+	case "uci697":
+		return fixture.MixedDropout(t)
 	case "marks":
 		return read("uci-320-student-performance", "student-por.csv")
 	}
-	d := read("uci-697-dropout", "data.csv")
-	if set == "uci697" {
-		for _, j := range []int{0, 1, 3, 5, 7, 8, 9, 10, 11} {
-			d = learntest.Must(d.AsCategory(d.Names()[j]))
-		}
-	}
-	return d
+	return fixture.Dropout(t)
 }
 
 func fiveFolds(rows int) *eval.Plan {
@@ -68,8 +65,8 @@ func fiveFolds(rows int) *eval.Plan {
 	return plan
 }
 
-func TestAsGoodAsCounterparts(t *testing.T) {
-	for _, file := range []string{"testdata/r.json", "testdata/python.json"} {
+func TestTreesAreAsGoodAsTheirCounterparts(t *testing.T) {
+	for _, file := range []string{"testdata/trees-r.json", "testdata/trees-python.json"} {
 		for set, scores := range decode[map[string]map[string]float64](t, file) {
 			d := load(t, set)
 			for name, want := range scores {

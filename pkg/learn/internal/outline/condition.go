@@ -70,7 +70,7 @@ func (c Condition) rangeWords(input learn.Input) string {
 		return ""
 	case noLow && noHigh:
 		return "is present"
-	case c.zeroOne:
+	case c.zeroOne && input.Kind == frame.Number:
 		return fmt.Sprint("is ", bins.Bit(noHigh))
 	case noLow:
 		return "< " + say(c.High)

@@ -1,4 +1,4 @@
-"""Writes reference.json: scikit-learn's AUC on five folds (row number modulo 5) of two public sets.
+"""Writes dense.json: scikit-learn's AUC on five folds (row number modulo 5) of two public sets.
 
 Run in this folder, with EDMLAB_DATA naming the folder of public data.
 """
@@ -59,4 +59,4 @@ for column in dropout.columns[[0, 1, 3, 5, 7, 8, 9, 10, 11]]:
     dropout[column] = dropout[column].astype(str)
 enrolments = pd.read_csv(DATA / "oulad" / "studentInfo.csv").iloc[::8].drop(columns="id_student")
 reference = {"dropout": scores(dropout, "Target"), "enrolments": scores(enrolments, "final_result")}
-Path("reference.json").write_text(json.dumps(reference, indent=1) + "\n")
+Path("dense.json").write_text(json.dumps(reference, indent=1) + "\n")

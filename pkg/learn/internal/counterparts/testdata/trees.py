@@ -1,4 +1,4 @@
-"""Writes python.json: each learner's mean AUC (or RMSE) over five folds, row i being in fold i mod 5.
+"""Writes trees-python.json: each learner's mean AUC (or RMSE) over five folds, row i being in fold i mod 5.
 
 Run from this folder with EDMLAB_DATA set. Needs scikit-learn, xgboost and lightgbm.
 """
@@ -58,4 +58,4 @@ def scores(d: pd.DataFrame) -> dict[str, float]:
     }
 
 
-Path("python.json").write_text(json.dumps({name: scores(d) for name, d in sets().items()}, indent=1) + "\n")
+Path("trees-python.json").write_text(json.dumps({name: scores(d) for name, d in sets().items()}, indent=1) + "\n")

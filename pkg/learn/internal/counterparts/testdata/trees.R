@@ -1,5 +1,6 @@
-# Writes r.json: each learner's mean AUC (or RMSE) over five folds, row i being in
-# fold i mod 5, and ranger's out-of-bag error on all rows.
+# Writes trees-r.json: each learner's mean AUC (or RMSE) over five folds, row i being in
+# fold i mod 5, and ranger's out-of-bag error on all rows, averaged over five
+# seeds, as single seeds differ by up to 0.01.
 # Run from this folder with EDMLAB_DATA set. Needs rpart, ranger, jsonlite, foreign and Debian's weka.
 library(rpart)
 library(ranger)
@@ -32,8 +33,8 @@ cart <- function(train, test) predict(rpart(y ~ ., train, xval = 0, maxsurrogate
 
 # ranger takes no gaps, so they become a level.
 filled <- function(d) as.data.frame(lapply(d, function(x) if (anyNA(x)) factor(ifelse(is.na(x), "gap", as.character(x))) else x))
-grow <- function(d, ...) {
-  ranger(y ~ ., d, num.threads = 1, seed = 1, respect.unordered.factors = "order",
+grow <- function(d, seed = 1, ...) {
+  ranger(y ~ ., d, num.threads = 1, seed = seed, respect.unordered.factors = "order",
          mtry = if (is.factor(d$y)) NULL else (ncol(d) - 1) %/% 3, ...)
 }
 forest <- function(train, test) {
@@ -41,6 +42,7 @@ forest <- function(train, test) {
   p <- predict(m, test)$predictions
   if (is.factor(train$y)) p[, levels(train$y)] else p
 }
+out_of_bag <- function(d) round(mean(sapply(1:5, function(seed) grow(d, seed)$prediction.error)), 4)
 
 j48 <- function(train, test) {
   files <- c(tempfile(fileext = ".arff"), tempfile(fileext = ".arff"))
@@ -52,10 +54,10 @@ j48 <- function(train, test) {
 }
 
 results <- lapply(sets, function(d) c(
-  list(forest = score(filled(d), forest), outOfBag = round(grow(filled(d))$prediction.error, 4)),
+  list(forest = score(filled(d), forest), outOfBag = out_of_bag(filled(d))),
   if (is.factor(d$y)) list(c45 = score(d, j48)),
   if (!identical(d, uci)) list(cart = score(d, cart))
 ))
 # rpart cannot search the subsets of 46 levels for three classes, so it gets the codes as numbers.
 results[["uci697 as numbers"]] <- list(cart = score(codes, cart), c45 = score(codes, j48))
-jsonlite::write_json(results, "r.json", auto_unbox = TRUE, pretty = TRUE, digits = NA)
+jsonlite::write_json(results, "trees-r.json", auto_unbox = TRUE, pretty = TRUE, digits = NA)
