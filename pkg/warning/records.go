@@ -17,6 +17,7 @@ type records struct {
 	meaning        string // of "at risk", such as: Status is Dropout
 	known, waiting []int
 	events         []bool // of the known rows
+	open           []bool // of all the rows: whether the outcome is still to come
 	unfinished     int    // waiting rows that have an outcome, in a cohort that mostly has none
 }
 
@@ -59,6 +60,7 @@ func (t Task) readRecords(d *frame.Frame) (records, error) {
 	for row, code := range codes {
 		waits[row] = code < 0 || pending[code]
 	}
+	r.open = waits
 	early := unfinishedCohorts(d, t.Cohort, waits)
 	for row, code := range codes {
 		if !waits[row] && !early[row] {
@@ -139,8 +141,8 @@ func unfinishedCohorts(d *frame.Frame, cohort string, waits []bool) []bool {
 // waitingCohort returns the rows with no outcome, or nil if they are so few as
 // to be gaps in the records and not a year's students.
 func (r records) waitingCohort() *frame.Frame {
-	const fewest, leastShare = 20, 0.05
-	if len(r.waiting) < fewest || ratio(len(r.waiting), r.all.Len()) < leastShare {
+	const leastShare = 0.02
+	if open := count(r.open); open < fewestToJudge || ratio(open, r.all.Len()) < leastShare {
 		return nil
 	}
 	return r.all.Take(r.waiting)
