@@ -62,6 +62,8 @@ func rootCommand(app App) *cobra.Command {
 		listCommand(app),
 		repeatCommand(app),
 		initCommand(app),
+		handoutCommand(app),
+		gradeCommand(app),
 		doctorCommand(app),
 		dataCommand(),
 		installCommand(),

@@ -32,6 +32,7 @@ const (
 	Banner       Kind = "banner"       // plain Text
 	Stop         Kind = "stop"         // the notebook ends here, for the reason in Text
 	Credit       Kind = "credit"       // something from the Source called Name has been shown
+	Mark         Kind = "mark"         // an exercise's Name, and what is wrong in Text; empty if nothing is
 	Input        Kind = "input"        // a path in Text; Name is the same, or set/file for public data
 )
 

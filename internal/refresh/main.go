@@ -2,9 +2,8 @@
 //
 //	go run ./internal/refresh [--check] [NAME...]
 //
-// With no name it takes every notebook but the course's exercise copies, which
-// are committed without outputs. With --check it writes nothing, and fails if a
-// notebook would change.
+// With no name it takes every notebook. A lesson's student copy is made from the
+// one in solutions/. With --check it writes nothing, and fails if a notebook would change.
 package main
 
 import (
@@ -19,9 +18,9 @@ import (
 	"strings"
 	"time"
 
+	"edmlab/internal/course"
 	"edmlab/internal/study"
 	"edmlab/kernelext/build"
-	"edmlab/kernelext/notebook"
 )
 
 func main() {
@@ -51,41 +50,53 @@ func refreshAll(ctx context.Context, dir string, names []string, check bool) err
 	}
 	var failures []error
 	for _, path := range paths {
-		job, err := study.LoadShipped(shelf, path)
-		if err == nil && (len(names) > 0 || !isExerciseCopy(path, job.Notebook)) {
-			err = refresh(ctx, job, filepath.Join(dir, path), check)
+		if solved := filepath.ToSlash(filepath.Join(filepath.Dir(path), "solutions", filepath.Base(path))); slices.Contains(study.Shipped(shelf), solved) {
+			if len(names) == 0 {
+				continue
+			}
+			path = solved
 		}
-		if err != nil {
+		if err := refresh(ctx, dir, path, check); err != nil {
 			failures = append(failures, fmt.Errorf("%s: %w", path, err))
 		}
 	}
 	return errors.Join(failures...)
 }
 
-func isExerciseCopy(path string, n *notebook.Notebook) bool {
-	return strings.HasPrefix(path, "course/") && !slices.ContainsFunc(n.Cells, func(c notebook.Cell) bool { return len(c.Outputs) > 0 })
-}
-
-func refresh(ctx context.Context, job *study.Job, file string, check bool) error {
+func refresh(ctx context.Context, dir, path string, check bool) error {
 	started := time.Now()
-	committed, err := os.ReadFile(file)
+	job, err := study.LoadShipped(os.DirFS(dir), path)
 	if err != nil {
 		return err
+	}
+	file := filepath.Join(dir, path)
+	if course.IsLesson(job.Notebook) {
+		handout, err := course.Handout(job.Notebook)
+		if err != nil {
+			return err
+		}
+		if err := renew(filepath.Join(filepath.Dir(filepath.Dir(file)), filepath.Base(file)), handout, check); err != nil {
+			return err
+		}
 	}
 	result, err := job.Run(ctx, study.Options{})
 	if err != nil {
 		return err
 	}
 	fresh, err := result.Notebook.Bytes()
-	switch {
-	case err != nil:
+	if err != nil {
 		return err
-	case bytes.Equal(fresh, committed):
-		fmt.Printf("%s is fresh (%.1f s)\n", job.Name, time.Since(started).Seconds())
-		return nil
-	case check:
-		return fmt.Errorf("its outputs are stale: go run ./internal/refresh %s", job.Name)
 	}
-	fmt.Printf("%s renewed, %d kB (%.1f s)\n", job.Name, len(fresh)/1000, time.Since(started).Seconds())
+	fmt.Printf("%s: %d kB, %.1f s\n", job.Name, len(fresh)/1000, time.Since(started).Seconds())
+	return renew(file, fresh, check)
+}
+
+func renew(file string, fresh []byte, check bool) error {
+	if committed, err := os.ReadFile(file); err == nil && bytes.Equal(fresh, committed) {
+		return nil
+	}
+	if check {
+		return fmt.Errorf("it is stale: go run ./internal/refresh %s", study.ShortName(filepath.ToSlash(file)))
+	}
 	return os.WriteFile(file, fresh, 0o666)
 }

@@ -13,12 +13,8 @@ func TestCheckFailsUntilOutputsAreRenewed(t *testing.T) {
 		return `{"nbformat": 4, "cells": [{"cell_type": "code", "source": "%%\n` + source + `"}]}`
 	}
 	dir := t.TempDir()
-	paper, exercise := filepath.Join(dir, "01-sum.ipynb"), filepath.Join(dir, "course", "blank.ipynb")
-	if err := errors.Join(
-		os.Mkdir(filepath.Dir(exercise), 0o700),
-		os.WriteFile(paper, []byte(book("fmt.Println(6 * 7)")), 0o600),
-		os.WriteFile(exercise, []byte(book("unfinished")), 0o600),
-	); err != nil {
+	paper := filepath.Join(dir, "01-sum.ipynb")
+	if err := os.WriteFile(paper, []byte(book("fmt.Println(6 * 7)")), 0o600); err != nil {
 		t.Fatal(err)
 	}
 	if err := refreshAll(t.Context(), dir, nil, true); err == nil || !strings.Contains(err.Error(), "stale") {
