@@ -54,9 +54,10 @@ func kernelCommand(app App) *cobra.Command {
 
 func installCommand() *cobra.Command {
 	return &cobra.Command{
-		Use:   "install",
-		Short: "Register the kernel with Jupyter",
-		Args:  cobra.NoArgs,
+		Use:     "install",
+		Short:   "Register the kernel with Jupyter",
+		Example: "  edmlab install\n  jupyter lab",
+		Args:    cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
 			dir, err := jupyter.DataDir()
 			if err != nil {

@@ -62,6 +62,7 @@ func rootCommand(app App) *cobra.Command {
 		listCommand(app),
 		repeatCommand(app),
 		initCommand(app),
+		labCommand(),
 		handoutCommand(app),
 		gradeCommand(app),
 		doctorCommand(app),

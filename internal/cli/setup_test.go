@@ -32,7 +32,7 @@ func TestHelpAndCompletion(t *testing.T) {
 	d.has(d.edmlab(0, "__complete", "run", "books/study.ipynb", "-p", ""), "file=\tthe marks", "seed=")
 	d.has(d.edmlab(0, "list", "books/study.ipynb"), "seed=1", "uint64")
 	d.has(d.edmlab(0, "data", "list"), "oulad (4.6 MB, absent)", "CC BY 4.0")
-	for _, command := range []string{"run", "list", "repeat", "init", "doctor", "data list"} {
+	for _, command := range []string{"run", "list", "repeat", "init", "lab", "install", "handout", "grade", "doctor", "data list"} {
 		d.has(d.edmlab(0, append(strings.Fields(command), "--help")...), "Examples:\n  edmlab "+command)
 	}
 }
