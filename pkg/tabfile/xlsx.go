@@ -23,7 +23,7 @@ import (
 
 // WriteXLSX writes a workbook with a sheet for each table: its title, a frozen
 // header, the rows to a spreadsheet's 15 digits under fitting number formats,
-// and its notes. Text is stored as text, never as a formula.
+// and its notes. Long text wraps, and long tables can be filtered. Text is stored as text, never as a formula.
 func WriteXLSX(w io.Writer, sheets ...Sheet) error {
 	if len(sheets) == 0 {
 		return errors.New("a workbook needs at least one table")
@@ -87,6 +87,11 @@ func sheetName(wanted string, taken []string) string {
 	}
 }
 
+const (
+	filteredFrom = 20 // a table with more rows gets filter buttons
+	widestColumn = 80 // longer text wraps
+)
+
 type bookWriter struct {
 	*excelize.File
 	styles map[string]int
@@ -128,6 +133,12 @@ func (b *bookWriter) writeSheet(name string, d *frame.Frame) error {
 	if headerRow+d.Len()+len(d.Notes()) >= allRows || len(d.Columns()) > sheetColumns {
 		return fmt.Errorf("%d rows by %d columns do not fit on a sheet: write CSV or Parquet", d.Len(), len(d.Columns()))
 	}
+	if d.Len() > filteredFrom {
+		corner, _ := excelize.CoordinatesToCellName(len(d.Columns()), headerRow+d.Len()) // both were checked above
+		if err := b.AutoFilter(name, fmt.Sprintf("A%d:%s", headerRow, corner), nil); err != nil {
+			return err
+		}
+	}
 	stream, err := b.NewStreamWriter(name)
 	if err != nil {
 		return err
@@ -165,12 +176,17 @@ func (b *bookWriter) writeSheet(name string, d *frame.Frame) error {
 func (b *bookWriter) cells(c *frame.Column) func(row int) any {
 	decimals := c.Decimals()
 	fixed := strings.TrimSuffix("0."+strings.Repeat("0", decimals), ".")
+	wrap := c.Floats() == nil && columnWidth(c) == widestColumn
+	textKey, textStyle := fmt.Sprint("text ", wrap), excelize.Style{NumFmt: 49}
+	if wrap {
+		textStyle.Alignment = &excelize.Alignment{WrapText: true}
+	}
 	return func(row int) any {
 		if c.Missing(row) && c.Blank() == "" {
 			return nil
 		}
 		if c.Floats() == nil {
-			return excelize.Cell{Value: cmp.Or(c.Label(row), c.Blank()), StyleID: b.style("text", excelize.Style{NumFmt: 49})}
+			return excelize.Cell{Value: cmp.Or(c.Label(row), c.Blank()), StyleID: b.style(textKey, textStyle)}
 		}
 		v, format := c.Floats()[row], fixed
 		switch size := math.Abs(v); {
@@ -204,7 +220,7 @@ func checkCellSizes(c *frame.Column) error {
 }
 
 func columnWidth(c *frame.Column) float64 {
-	const measured, narrowest, widest = 500, 8, 80
+	const measured, narrowest = 500, 8
 	rows := make([]int, min(measured, c.Len()))
 	for i := range rows {
 		rows[i] = i * c.Len() / len(rows)
@@ -213,5 +229,5 @@ func columnWidth(c *frame.Column) float64 {
 	for _, cell := range c.Take(rows).Pretty() {
 		letters = max(letters, utf8.RuneCountInString(cell))
 	}
-	return float64(min(widest, max(narrowest, letters)+3))
+	return float64(min(widestColumn, max(narrowest, letters)+3))
 }
