@@ -24,6 +24,7 @@ type Kind string
 const (
 	Table        Kind = "table"        // Name, and the marshalled frame in Value
 	Confidential Kind = "confidential" // the same, for its owner's eyes only
+	File         Kind = "file"         // a file Name with its content in Value, for its owner's eyes only
 	Figure       Kind = "figure"       // Name, and SVG in Text
 	Page         Kind = "page"         // Name, and HTML in Text
 	Cover        Kind = "cover"        // the Name of the front page's figure

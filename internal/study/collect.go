@@ -66,6 +66,8 @@ func (r *Result) collect(entries []record.Entry) error {
 			}
 			r.add(name, page)
 			s.Links = append(s.Links, report.Link{Text: name, Path: name})
+		case record.File:
+			r.files["files/"+entry.Name] = outdir.File{Content: entry.Value, Private: true}
 		case record.Cover:
 			cover = entry.Name
 		case record.Claim:

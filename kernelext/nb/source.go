@@ -1,9 +1,12 @@
 package nb
 
 import (
+	"bytes"
 	"encoding"
+	"errors"
 	"fmt"
 	"html"
+	"io"
 	"strings"
 
 	"edmlab/internal/record"
@@ -77,6 +80,15 @@ func (s Source) Confidential(name string, value any) {
 	}
 	Check(record.Append(record.Entry{Kind: record.Confidential, Name: name, Value: encode(t), Source: s.Label}))
 	Say("This table lists individuals, so it is not shown. `edmlab run` saves it as `tables/%s.csv` and `tables/%[1]s.xlsx`, readable by their owner alone.", Markdown(name))
+}
+
+// Attach has `edmlab run` save a value, such as a model, as files/<name>.<extension>,
+// readable by its owner alone. Nothing is shown.
+func Attach(name, extension string, write func(io.Writer) error) {
+	Check(errors.Join(checkName(name), checkName(extension)))
+	var content bytes.Buffer
+	Check(write(&content))
+	Check(record.Append(record.Entry{Kind: record.File, Name: name + "." + extension, Value: content.Bytes()}))
 }
 
 // Cover chooses, by the name given to Publish, the figure that stands for the
