@@ -34,7 +34,7 @@ type Labelled struct {
 // Students reads a labelled table. Rows with no outcome are left out, with a
 // note. seed is for the simulation.
 func Students(file StudentFile, seed uint64) (Labelled, error) {
-	students, err := readStudents(file, seed)
+	students, err := AllStudents(file, seed)
 	if err != nil {
 		return Labelled{}, err
 	}
@@ -56,7 +56,9 @@ func Students(file StudentFile, seed uint64) (Labelled, error) {
 	return students, err
 }
 
-func readStudents(file StudentFile, seed uint64) (students Labelled, err error) {
+// AllStudents is [Students] with every row, and with no check of the outcome
+// or change to the categories.
+func AllStudents(file StudentFile, seed uint64) (students Labelled, err error) {
 	if file.Path != "" {
 		students = Labelled{Origin: YourFile, Outcome: file.Outcome}
 		students.Rows, err = tabfile.Read(file.Path, file.Options)

@@ -19,7 +19,7 @@ func (r *Report) table(title string, names []string, cells func(Group) []any) *f
 		people[i] = float64(g.People)
 	}
 	table := rows.Table(title).Behind(people)
-	if slices.ContainsFunc(r.Groups, func(g Group) bool { return !g.Measured() }) {
+	if r.Measured() < len(r.Groups) {
 		return table.Noted(fmt.Sprintf("A group is measured only if it has %d people of each outcome.", fewest))
 	}
 	return table
@@ -53,7 +53,7 @@ func (r *Report) alarmNote() string {
 // Plot draws four measures for each of the largest measured groups.
 func (r *Report) Plot() *chart.Figure {
 	const mostShown = 24
-	groups := slices.DeleteFunc(slices.Clone(r.Groups), func(g Group) bool { return !g.Measured() })
+	groups := r.measured()
 	note := r.alarmNote()
 	if len(groups) > mostShown {
 		bySize := slices.SortedFunc(slices.Values(groups), func(a, b Group) int { return b.N - a.N })
@@ -78,8 +78,12 @@ func (r *Report) Plot() *chart.Figure {
 		panel("False alarms", true, func(g Group) Estimate { return g.FalseAlarms })).Noted(note)
 }
 
-// Measured reports whether any group was large enough to measure.
-func (r *Report) Measured() bool { return slices.ContainsFunc(r.Groups, Group.Measured) }
+// Measured counts the groups that were large enough to measure.
+func (r *Report) Measured() int { return len(r.measured()) }
+
+func (r *Report) measured() []Group {
+	return slices.DeleteFunc(slices.Clone(r.Groups), func(g Group) bool { return !g.Measured() })
+}
 
 // Concerns words the clear differences, a sentence for each group that has one:
 // a gap in calibration of two points whose interval excludes 0, or an AUC or a

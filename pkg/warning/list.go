@@ -224,14 +224,23 @@ func (l *List) Table() *frame.Frame {
 	for row := range marks {
 		marks[row] = yesOrNo(called[row])
 	}
-	columns := []*frame.Column{l.ids, frame.Numbers("risk", l.Risks), frame.Texts("reasons", l.raising), frame.Categories("call", marks),
-		frame.Texts("in their favour", l.lowering), frame.Ints("row", span(1, len(l.Risks)+1))}
+	columns := append(l.leadingColumns(), frame.Categories("call", marks), frame.Texts("in their favour", l.lowering), frame.Ints("row", span(1, len(l.Risks)+1)))
 	if l.outcome != nil {
 		columns = append(columns, l.outcome)
 	}
 	table, _ := frame.New(columns...) // the names differ and the lengths agree
 	return table.Take(l.order).Titled("Students by risk (confidential)").Noted(l.model.about, l.about,
 		"Reasons are what most moved the model's answer, beside what was typical of past students. They are not causes.").Noted(l.Notes...)
+}
+
+// Top returns the id, risk and reasons of the first n students to be called.
+func (l *List) Top(n int) *frame.Frame {
+	top, _ := frame.New(l.leadingColumns()...) // the names differ and the lengths agree
+	return top.Take(l.queue[:max(0, min(n, len(l.queue)))]).Titled("The top of the list")
+}
+
+func (l *List) leadingColumns() []*frame.Column {
+	return []*frame.Column{l.ids, frame.Numbers("risk", l.Risks), frame.Texts("reasons", l.raising)}
 }
 
 // Importance ranks the inputs by their mean absolute Shapley value.

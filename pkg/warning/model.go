@@ -2,6 +2,7 @@ package warning
 
 import (
 	"fmt"
+	"io"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
@@ -36,6 +37,9 @@ type Model struct {
 	needsID bool // the user named id, so a file without it is a mistake
 	typical explain.Typical
 }
+
+// Encode writes what [learn.Save] would.
+func (m *Model) Encode(w io.Writer) error { return learn.Encode(w, m) }
 
 // Load reads a saved [Model].
 func Load(path string) (*Model, error) {

@@ -1,6 +1,7 @@
 package warning
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -65,6 +66,24 @@ func (s *Study) Performance() *frame.Frame {
 	return rows.Table("On students that the model had not seen").Noted(
 		"The model was chosen, fitted and calibrated afresh without the rows that score it. The intervals are DeLong's, at 95%.",
 		"The best single column was "+strings.Join(slices.Compact(plainInputs), " or ")+".").Noted(s.notes...)
+}
+
+// Cautions returns what a reader must know before using the risks.
+func (s *Study) Cautions() (cautions []string) {
+	const tooGood, leastCalibrated = 0.98, 0.1
+	add := func(applies bool, format string, args ...any) {
+		if applies {
+			cautions = append(cautions, fmt.Sprintf(format, args...))
+		}
+	}
+	giveaways, unavailable, held := s.Without(eval.Giveaway), s.Without(Unavailable), s.HeldOut()
+	add(giveaways != nil, "Left out for giving the outcome away: %s. If a column is really known in time, name it under keep.", strings.Join(giveaways, ", "))
+	add(unavailable != nil, "Left out as absent, empty or changed in this year's records: %s.", strings.Join(unavailable, ", "))
+	add(held.Lower <= 0.5, "The model is not clearly better than chance (AUC %.2f, from %.2f to %.2f): do not act on this list.", held.AUC, held.Lower, held.Upper)
+	add(held.AUC >= tooGood, "An AUC of %.3f is rarely real. Check that the inputs that matter most are known before the outcome, and name any that are not under ignore.", held.AUC)
+	add(len(s.trials) > 1 && held.CalibrationError > leastCalibrated && len(s.lastTrial().events) >= 200,
+		"On the latest cohort the risks were off by %.0f points on average: trust their order more than their size.", 100*held.CalibrationError)
+	return cautions
 }
 
 // CalibrationPlot draws what happened against the risks of [Study.HeldOut].
