@@ -21,12 +21,13 @@ type wireFrame struct {
 	Notes   []string
 	Summary bool
 	People  []float64
+	Shown   int
 }
 
 // MarshalBinary returns the whole frame, with its kinds, title and notes, for
 // another edmlab process.
 func (d *Frame) MarshalBinary() ([]byte, error) {
-	wire := wireFrame{Title: d.title, Notes: d.notes, Summary: d.summary}
+	wire := wireFrame{Title: d.title, Notes: d.notes, Summary: d.summary, Shown: d.shown}
 	if d.people != nil {
 		wire.People = d.people.floats
 	}
@@ -66,7 +67,7 @@ func (d *Frame) UnmarshalBinary(encoded []byte) error {
 	if err != nil {
 		return fmt.Errorf("damaged table: %w", err)
 	}
-	decoded.title, decoded.notes, decoded.summary = wire.Title, wire.Notes, wire.Summary
+	decoded.title, decoded.notes, decoded.summary, decoded.shown = wire.Title, wire.Notes, wire.Summary, wire.Shown
 	if wire.People != nil {
 		decoded = decoded.Behind(wire.People)
 	}

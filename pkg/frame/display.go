@@ -1,6 +1,7 @@
 package frame
 
 import (
+	"cmp"
 	"fmt"
 	"html"
 	"slices"
@@ -64,8 +65,16 @@ func (d *Frame) Shareable(minGroup int) *Frame {
 	return d.Take(rows).Noted(fmt.Sprintf("Hidden for standing for fewer than %d people: %d of %d rows.", minGroup, d.rows-len(rows), d.rows))
 }
 
+// Showing returns a table of results of which [Frame.Display] shows only the
+// first rows. Saved files still hold them all.
+func (d *Frame) Showing(rows int) *Frame {
+	out := *d
+	out.shown = max(rows, 0)
+	return &out
+}
+
 func (d *Frame) bounded() *Frame {
-	limit := shownResults
+	limit := cmp.Or(d.shown, shownResults)
 	if !d.summary && d.rows > 3*shownRecords {
 		limit = shownRecords
 	}

@@ -15,6 +15,8 @@ type Frame struct {
 	summary bool
 	// people counts the persons behind each row of a summary; it may be nil.
 	people *Column
+	// shown is how many rows of results Display shows; 0 means the usual.
+	shown int
 }
 
 // New returns a frame of the columns, which need distinct names and one length.
