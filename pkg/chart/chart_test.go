@@ -195,6 +195,13 @@ func TestAnOutlyingPersonIsNotDrawn(t *testing.T) {
 	}
 }
 
+func TestAFewPeopleAreAllPooledAndNoneStandsAlone(t *testing.T) {
+	d := drawFigure(t, 5, chart.New("", "", "", chart.Points{X: wave(173, 0, 1, 1), Y: wave(173, 0, 1, 2)}))
+	if !strings.Contains(d.plain, "173 points in 34 bubbles") || !strings.Contains(d.plain, "The largest holds 6.") {
+		t.Error(d.plain)
+	}
+}
+
 func TestAStackHidesASecondPart(t *testing.T) {
 	d := draw(t, 5, chart.Bars{Labels: []string{"A"}, Stacked: true, People: true,
 		Series: []chart.Series{{Name: "x", Values: []float64{2}}, {Name: "y", Values: []float64{8}}, {Name: "z", Values: []float64{30}}}})
@@ -282,5 +289,24 @@ func BenchmarkDisplay(b *testing.B) {
 		if _, err := figure.Display(0); err != nil {
 			b.Fatal(err)
 		}
+	}
+}
+
+func BenchmarkAMillionPoints(b *testing.B) {
+	x, y := wave(1_000_000, 0, 1, 1), wave(1_000_000, 0, 1, 2)
+	samples := []chart.Sample{{Values: y}}
+	for name, mark := range map[string]chart.Mark{
+		"scatter": chart.Points{X: x, Y: y}, "line": chart.Line{Y: y}, "scribble": chart.Line{X: x, Y: y},
+		"histogram": chart.Histogram{Samples: samples}, "box": chart.Boxes{Samples: samples},
+	} {
+		b.Run(name, func(b *testing.B) {
+			for b.Loop() {
+				svg, err := chart.New("", "", "", mark).SVG()
+				if err != nil {
+					b.Fatal(err)
+				}
+				b.ReportMetric(float64(len(svg))/1000, "kB")
+			}
+		})
 	}
 }

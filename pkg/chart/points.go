@@ -78,7 +78,7 @@ func (p Points) addDots(s *scene) {
 	})
 }
 
-// A bubble stands at the mean of the points in one cell of the grid.
+// A bubble stands in the middle of some neighbouring points.
 type bubble struct {
 	x, y  float64
 	count int
@@ -105,9 +105,20 @@ func (s *scene) addClouds() {
 		finest = min(finest, 20)
 	}
 	cells := int(clamp(math.Sqrt(float64(total/len(s.clouds))/float64(max(s.minGroup, 1))), 2, finest))
+	// A grid coarse enough to hide a few hundred people would also hide their shape.
+	few := s.minGroup > 0 && total <= min(2000, s.budget)
+	if few {
+		cells = int(4 * math.Sqrt(float64(total/s.minGroup+1)))
+	}
 	largest := 0
 	for _, p := range s.clouds {
-		bubbles, pooled := p.pool(s, xs, ys, cells), 0
+		var bubbles []bubble
+		if few {
+			bubbles = p.neighbourhoods(s, xs, ys)
+		} else {
+			bubbles = p.pool(s, xs, ys, cells)
+		}
+		pooled := 0
 		if len(bubbles) == 0 {
 			continue
 		}
@@ -147,6 +158,68 @@ func (p Points) pool(s *scene, xs, ys span, cells int) []bubble {
 	}
 	people := !p.Public && len(p.Counts) == 0
 	return slices.DeleteFunc(grid, func(b bubble) bool { return b.count == 0 || people && s.hides(b.count) })
+}
+
+// neighbourhoods halves the points across their longer side until a part is too
+// small to halve and still hide each person, so nobody is left out.
+func (p Points) neighbourhoods(s *scene, xs, ys span) (bubbles []bubble) {
+	var points []point
+	for i := range p.Y {
+		if p.shown(s, i) {
+			points = append(points, point{p.X[i], p.Y[i]})
+		}
+	}
+	if len(points) == 0 || s.hides(len(points)) {
+		return nil
+	}
+	var halve func(part []point)
+	halve = func(part []point) {
+		x, y := make([]float64, len(part)), make([]float64, len(part))
+		for i, at := range part {
+			x[i], y[i] = at.x, at.y
+		}
+		x, y = trimmed(x), trimmed(y)
+		if len(part) < 2*s.minGroup {
+			b := bubble{mean(x), mean(y), len(part)}
+			if i := slices.IndexFunc(bubbles, func(other bubble) bool { return other.x == b.x && other.y == b.y }); i >= 0 {
+				bubbles[i].count += b.count
+			} else {
+				bubbles = append(bubbles, b)
+			}
+			return
+		}
+		reach := func(sorted []float64, on *scale, all span) float64 {
+			return (on.transform(sorted[len(sorted)-1]) - on.transform(sorted[0])) / cmp.Or(all.high-all.low, 1)
+		}
+		order := func(a, b point) int { return cmp.Or(cmp.Compare(a.x, b.x), cmp.Compare(a.y, b.y)) }
+		if reach(y, &s.y, ys) > reach(x, &s.x, xs) {
+			order = func(a, b point) int { return cmp.Or(cmp.Compare(a.y, b.y), cmp.Compare(a.x, b.x)) }
+		}
+		slices.SortFunc(part, order)
+		parts := len(part) / s.minGroup
+		middle := len(part) * (parts / 2) / parts
+		halve(part[:middle])
+		halve(part[middle:])
+	}
+	halve(points)
+	return bubbles
+}
+
+// trimmed sorts the values and drops the two extremes, so that a lone outlier
+// leaves no trace.
+func trimmed(values []float64) []float64 {
+	if slices.Sort(values); len(values) < 3 {
+		return values
+	}
+	return values[1 : len(values)-1]
+}
+
+// mean is a running one, which cannot overflow and is exact on equal values.
+func mean(values []float64) (m float64) {
+	for i, v := range values {
+		m += (v - m) / float64(i+1)
+	}
+	return m
 }
 
 func drawBubbles(s *scene, out surface, bubbles []bubble, largest, cells int, st style) {
