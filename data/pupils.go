@@ -74,7 +74,7 @@ func bothCourses(mathsPath, portuguesePath string) (*frame.Frame, error) {
 		return nil, err
 	}
 	passed := frame.All(frame.Col("Maths final").Or(frame.Num(0)).AtLeast(10), frame.Col("Portuguese final").Or(frame.Num(0)).AtLeast(10))
-	if d, err = d.Derive("course result", frame.If(passed, frame.Word("passed"), frame.Word("failed"))); err != nil {
+	if d, err = d.Derive("passed both courses", frame.If(passed, frame.Word("yes"), frame.Word("no"))); err != nil {
 		return nil, err
 	}
 	names := map[string]string{

@@ -109,3 +109,19 @@ func ActivityLog(n int, seed uint64) *frame.Frame {
 	d, _ := frame.New(rows.Columns()...)
 	return d
 }
+
+// Curriculum returns a table of activities (from, to, cost) among the states 1
+// to n. Each state leads to the next and, by chance, up to four on or two back,
+// at a cost from 1 to 10.
+func Curriculum(n int, seed uint64) *frame.Frame {
+	random := rand.New(rand.NewPCG(seed, 0xc0445e))
+	rows := frame.Rows("from", "to", "cost")
+	for from := 1; from < n; from++ {
+		for to := max(1, from-2); to <= min(n, from+4); to++ {
+			if to == from+1 || to != from && random.Float64() < 0.6 {
+				rows.Add(from, to, 1+random.IntN(10))
+			}
+		}
+	}
+	return rows.Table("A simulated curriculum")
+}

@@ -31,6 +31,8 @@ type Indicator struct {
 	MeanMark               float64
 	Absences, AbsenceRate  float64 // the mean count, and its share of the lessons
 	Missed                 []string
+
+	exposes int // the fewest pupils whose figures could be worked out if this row were shown
 }
 
 // Indicators holds the whole school first, then its groups and subjects.
@@ -39,8 +41,9 @@ type Indicators struct {
 	Rows    []Indicator
 }
 
-// Indicators measures the school by each year and class column, by classes
-// within years, and by subject. A subject is passed with the pass mark.
+// Indicators measures the school by year, by class and by subject. Where there
+// are years, the last class column is taken within each. A subject is passed
+// with the pass mark.
 func (s *Records) Indicators(t Targets) (*Indicators, error) {
 	if !(min(t.PassRate, t.AbsenceRate, t.MeanMark, t.Lessons) >= 0 && max(t.PassRate, t.AbsenceRate) <= 1) {
 		return nil, fmt.Errorf("targets cannot be negative, and rates run from 0 to 1 (write 90%% as 0.9); the pass rate is %v and the absence rate %v", t.PassRate, t.AbsenceRate)
@@ -56,31 +59,33 @@ func (s *Records) Indicators(t Targets) (*Indicators, error) {
 	for i, code := range failed {
 		passes[i] = [...]float64{math.NaN(), 1, 0}[code+1]
 	}
-	years, classes := s.About(Year), s.About(Class)
-	groupings := [][]string{nil}
-	for _, name := range slices.Concat(years, classes) {
-		groupings = append(groupings, []string{name})
-	}
-	if len(years) > 0 && len(classes) > 0 {
-		groupings = append(groupings, []string{years[0], classes[len(classes)-1]})
-	}
 	result := &Indicators{Targets: t}
-	var everyone []int
-	for _, by := range groupings {
-		groups, err := s.Pupils.GroupBy(by...)
-		if err != nil {
-			return nil, err
+	measure := func(by, group string, rows []int) Indicator {
+		return t.measure(by, group, rows, passes, first(s.About(MeanMark)), first(s.About(MeanAbsences)))
+	}
+	everyone := make([]int, s.Pupils.Len())
+	for i := range everyone {
+		everyone[i] = i
+	}
+	school := measure("all", "All pupils", everyone)
+	result.Rows = append(result.Rows, school)
+	years, classes := s.About(Year), s.About(Class)
+	var nested string
+	if len(years) > 0 && len(classes) > 0 {
+		nested, classes = classes[len(classes)-1], classes[:len(classes)-1]
+	}
+	for i, by := range slices.Concat(years, classes) {
+		groups, members := s.divide(school, everyone, by, measure)
+		result.Rows = append(result.Rows, groups...)
+		if i > 0 || nested == "" {
+			continue
 		}
-		for g := range groups.Len() {
-			var labels []string
-			for _, key := range groups.Keys() {
-				labels = append(labels, cmp.Or(key.Label(g), "(missing)"))
+		for g, year := range groups {
+			within, _ := s.divide(year, members[g], nested, measure)
+			for _, class := range within {
+				class.Group = year.Group + ", " + class.Group
+				result.Rows = append(result.Rows, class)
 			}
-			if by == nil {
-				everyone = groups.Rows(g)
-			}
-			result.add(cmp.Or(strings.Join(by, " and "), "all"), cmp.Or(strings.Join(labels, ", "), "All pupils"),
-				groups.Rows(g), passes, first(s.About(MeanMark)), first(s.About(MeanAbsences)))
 		}
 	}
 	for _, subject := range s.Subjects {
@@ -90,9 +95,31 @@ func (s *Records) Indicators(t Targets) (*Indicators, error) {
 				passes[i] = map[bool]float64{true: 1}[v >= s.PassMark]
 			}
 		}
-		result.add("subject", subject, everyone, passes, marks, first(s.absencesIn(subject)))
+		result.Rows = append(result.Rows, t.measure("subject", subject, everyone, passes, marks, first(s.absencesIn(subject))))
 	}
 	return result, nil
+}
+
+// divide measures the parts of a group. A hidden part could be had by taking the
+// others from the whole, so each part exposes those smaller than itself.
+func (s *Records) divide(whole Indicator, rows []int, by string, measure func(by, group string, rows []int) Indicator) (parts []Indicator, members [][]int) {
+	groups, _ := frame.Table("", s.column(by).Take(rows)).GroupBy(by)
+	var order []int
+	for g := range groups.Len() {
+		var own []int
+		for _, i := range groups.Rows(g) {
+			own = append(own, rows[i])
+		}
+		parts = append(parts, measure(by, cmp.Or(groups.Keys()[0].Label(g), "(missing)"), own))
+		members, order = append(members, own), append(order, g)
+	}
+	slices.SortStableFunc(order, func(a, b int) int { return parts[a].N - parts[b].N })
+	smaller := 0
+	for _, g := range order {
+		parts[g].exposes = min(parts[g].N, whole.exposes, cmp.Or(smaller, parts[g].N))
+		smaller += parts[g].N
+	}
+	return parts, members
 }
 
 // absencesIn finds a subject's absences by the words that their names share.
@@ -107,7 +134,7 @@ func (s *Records) absencesIn(subject string) []string {
 	})
 }
 
-func (in *Indicators) add(by, group string, rows []int, passes, marks, absences []float64) {
+func (t Targets) measure(by, group string, rows []int, passes, marks, absences []float64) Indicator {
 	row := Indicator{By: by, Group: group, N: len(rows)}
 	mean := func(values []float64) (mean, count float64) {
 		for _, i := range rows {
@@ -126,12 +153,12 @@ func (in *Indicators) add(by, group string, rows []int, passes, marks, absences 
 	row.PassRate, row.Lower, row.Upper = rate, max(0, middle-reach), min(1, middle+reach)
 	row.MeanMark, _ = mean(marks)
 	row.Absences, _ = mean(absences)
-	t := in.Targets
+	row.exposes = row.N
 	row.AbsenceRate = row.Absences / cmp.Or(t.Lessons, math.NaN())
 	if row.Upper < t.PassRate {
 		row.Missed = append(row.Missed, "pass rate")
 	} else if row.PassRate < t.PassRate {
-		row.Missed = append(row.Missed, "pass rate (within chance)")
+		row.Missed = append(row.Missed, "pass rate?")
 	}
 	if t.MeanMark > 0 && row.MeanMark < t.MeanMark {
 		row.Missed = append(row.Missed, "mean mark")
@@ -139,7 +166,7 @@ func (in *Indicators) add(by, group string, rows []int, passes, marks, absences 
 	if t.AbsenceRate > 0 && row.AbsenceRate > t.AbsenceRate {
 		row.Missed = append(row.Missed, "absence rate")
 	}
-	in.Rows = append(in.Rows, row)
+	return row
 }
 
 func (t Targets) String() string {
@@ -159,11 +186,15 @@ func (t Targets) String() string {
 // Table has a row for each group.
 func (in *Indicators) Table() *frame.Frame {
 	rows := frame.Rows("by", "group", "n", "pass rate", "lower", "upper", "mean mark", "absences", "absence rate", "targets missed")
+	var people []float64
 	for _, r := range in.Rows {
+		people = append(people, float64(r.exposes))
 		rows.Add(r.By, r.Group, r.N, r.PassRate, r.Lower, r.Upper, r.MeanMark, r.Absences, r.AbsenceRate, cmp.Or(strings.Join(r.Missed, ", "), "none"))
 	}
-	table := rows.Table("Indicators").Counting("n").Noted("Targets: " + in.Targets.String() + ". The pass rate has Wilson's 95% interval.")
-	if in.Targets.Lessons == 0 {
+	table := rows.Table("Indicators").Behind(people).Noted("Targets: " + in.Targets.String() + ". The pass rate has Wilson's 95% interval; a question mark means that the interval reaches the target.")
+	if math.IsNaN(in.Rows[0].Absences) {
+		table, _ = table.Drop("absences", "absence rate")
+	} else if in.Targets.Lessons == 0 {
 		table, _ = table.Drop("absence rate")
 		return table.Noted("An absence rate needs the number of lessons.")
 	}
@@ -184,7 +215,7 @@ func (in *Indicators) Plot() *chart.Figure {
 		if r.By != "all" && r.By != "subject" {
 			label = r.By + ": " + label
 		}
-		rates.Labels, rates.Counts = append(rates.Labels, label), append(rates.Counts, r.N)
+		rates.Labels, rates.Counts = append(rates.Labels, label), append(rates.Counts, r.exposes)
 		rates.Values, rates.Low, rates.High = append(rates.Values, r.PassRate), append(rates.Low, r.Lower), append(rates.High, r.Upper)
 	}
 	figure.X.Percent, figure.Marks = true, []chart.Mark{rates}

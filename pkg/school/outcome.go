@@ -43,7 +43,7 @@ func (s *Records) derive(r *reader) error {
 	}{{MeanMark, "Mean mark", marks}, {MeanAbsences, "Mean absences", absences}} {
 		if len(mean.columns) > 0 {
 			name := s.freeName(mean.name)
-			s.order, s.roles[name] = append(s.order, name), role{mean.topic, "derived: the mean of those that a pupil has"}
+			s.order, s.roles[name] = append(s.order, name), role{mean.topic, "derived"}
 			if s.Pupils, err = s.Pupils.With(frame.Numbers(name, rowMeans(mean.columns))); err != nil {
 				return err
 			}
@@ -126,7 +126,7 @@ func (s *Records) whoFailed(r *reader, marks []*frame.Column) (failed []int32, r
 				failed[i] = int32(min(1, slices.Index(failing, levels[code])+1))
 			}
 		}
-		return failed, fmt.Sprintf("A pupil fails when “%s” is %s.", r.outcome.Name(), strings.Join(failing, " or ")), nil
+		return failed, fmt.Sprintf("A pupil counts as failing when “%s” is “%s”.", r.outcome.Name(), strings.Join(failing, "” or “")), nil
 	}
 	what := "any mark"
 	switch {
@@ -149,7 +149,7 @@ func (s *Records) whoFailed(r *reader, marks []*frame.Column) (failed []int32, r
 			}
 		}
 	}
-	return failed, fmt.Sprintf("A pupil fails when %s is under %v.", what, s.PassMark), nil
+	return failed, fmt.Sprintf("A pupil counts as failing when %s is under %v.", what, s.PassMark), nil
 }
 
 // failingLevels goes by what was told, then by the words of the values, then by
@@ -179,7 +179,7 @@ func (s *Records) failingLevels(r *reader) (failing []string, err error) {
 	if len(failing) > 0 {
 		return failing, nil
 	}
-	if len(levels) == 1 && says(passWords, levels[0]) {
+	if len(levels) == 1 && (says(passWords, levels[0]) || namedAsResult(name)) { // nobody failed
 		return []string{"not " + levels[0]}, nil
 	}
 	if mean := s.About(MeanMark); len(levels) == 2 && len(mean) > 0 {

@@ -7,14 +7,14 @@ import (
 	"strings"
 
 	"edmlab/pkg/chart"
-	"edmlab/pkg/eval"
 	"edmlab/pkg/frame"
 )
 
 // Records is a school's table with its columns sorted out.
 type Records struct {
-	Pupils *frame.Frame  // every row and column, and the derived ones
-	ID     *frame.Column // nil if there is none
+	Pupils  *frame.Frame  // a row for each pupil, with every column and the derived ones
+	ID      *frame.Column // nil if there is none
+	Repeats string        // says how many rows were left out for repeating a pupil; empty if none
 
 	Status         string // the derived column of [Pass] and [Fail]
 	Rule           string // how it was derived, as a sentence
@@ -83,27 +83,6 @@ func (s *Records) Known(columns ...string) (*frame.Frame, error) {
 	return d, err
 }
 
-// Folds returns cross-validation folds of the rows of [Records.Known]. A pupil
-// with several rows has them all in one fold.
-func (s *Records) Folds(folds int, seed uint64) (*eval.Plan, error) {
-	if s.ID == nil || distinct(s.ID)+s.ID.MissingCount() == s.ID.Len() {
-		known, err := s.Known()
-		if err != nil {
-			return nil, err
-		}
-		return eval.Stratified{Folds: folds, Seed: seed}.Split(known, s.Status)
-	}
-	known, err := s.Known(s.ID.Name())
-	if err != nil {
-		return nil, err
-	}
-	plan, err := eval.Grouped{Column: s.ID.Name(), Folds: folds, Seed: seed}.Split(known, s.Status)
-	if err == nil {
-		plan.Reserved = nil // Known leaves the identifier out already
-	}
-	return plan, err
-}
-
 // KnownIDs returns an identifier for each row of [Records.Known]: the row's
 // number in the table, from 1, if there is no ID.
 func (s *Records) KnownIDs() *frame.Column {
@@ -167,28 +146,38 @@ func (s *Records) Table() *frame.Frame {
 			rows.Add(string(role.topic), strings.Join(names, ", "), role.why)
 		}
 	}
-	table := rows.Table("What the columns were taken to be").Noted(s.Pupils.Notes()...).Noted(s.Rule)
+	table := rows.Table("What the columns were taken to be").Noted(s.Pupils.Notes()...).Noted(s.Repeats, s.Rule)
 	if unknown := s.Pupils.Len() - s.Passed - s.Failed; unknown > 0 {
 		return table.Noted(fmt.Sprintf("Rows with no outcome, left out of whatever needs one: %d.", unknown))
 	}
 	return table
 }
 
-func (s *Records) boxes(title, label string, names []string) *chart.Figure {
+func (s *Records) boxes(label string, names []string) *chart.Figure {
 	boxes := chart.Boxes{Horizontal: true}
 	for _, name := range names {
 		boxes.Samples = append(boxes.Samples, chart.Sample{Name: name, Values: s.column(name).Floats()})
 	}
-	return chart.New(title, label, "", boxes)
+	return chart.New("", label, "", boxes)
 }
 
 // SpreadPlot draws a box for each mark and each count of absences.
 func (s *Records) SpreadPlot() *chart.Figure {
-	marks := s.boxes("Marks", "Mark", s.Marks)
-	if s.PassMark > 0 {
-		marks = marks.With(chart.VLine{X: s.PassMark, Label: "Pass mark", Colour: chart.Red})
+	figure := chart.Grid("The spread of marks and absences", 1)
+	if len(s.Subjects) > 0 {
+		marks := s.boxes("Marks", s.Subjects)
+		if s.PassMark > 0 {
+			marks = marks.With(chart.VLine{X: s.PassMark, Label: "Pass mark", Colour: chart.Red})
+		}
+		figure.Panels = append(figure.Panels, marks)
 	}
-	return chart.Grid("The spread of marks and absences", 2, marks, s.boxes("Absences", "Absences", s.Absences))
+	if others := slices.DeleteFunc(slices.Clone(s.Marks), func(name string) bool { return slices.Contains(s.Subjects, name) }); len(others) > 0 {
+		figure.Panels = append(figure.Panels, s.boxes("Marks on another scale", others))
+	}
+	if len(s.Absences) > 0 {
+		figure.Panels = append(figure.Panels, s.boxes("Absences", s.Absences))
+	}
+	return figure
 }
 
 // MarkPlot draws the mean mark against each of up to twelve columns: a scatter

@@ -4,6 +4,7 @@
 package school
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -43,10 +44,48 @@ type reader struct {
 	id, outcome *frame.Column
 }
 
-const told = "as told"
+const (
+	told          = "as told"
+	anotherResult = "another result, which would give the outcome away"
+)
 
-// Read sorts out the columns, and says how in [Records.Table]. It drops no row.
+// Read sorts out the columns, and says how in [Records.Table]. A pupil with
+// several rows keeps the last that has an outcome: counting them all would
+// overstate every test, and let one pupil pass for a group of five.
 func (roles Roles) Read(d *frame.Frame) (*Records, error) {
+	records, err := roles.read(d)
+	if err != nil || records.ID == nil {
+		return records, err
+	}
+	rows := records.lastRows()
+	if len(rows) == d.Len() {
+		return records, nil
+	}
+	roles.ID = records.ID.Name()
+	if records, err = roles.read(d.Take(rows)); err != nil {
+		return nil, err
+	}
+	records.Repeats = fmt.Sprintf("“%s” repeats, so each pupil counts once, by their last row with an outcome; other rows left out: %d of %d.", roles.ID, d.Len()-len(rows), d.Len())
+	return records, nil
+}
+
+func (s *Records) lastRows() (rows []int) {
+	ids, count := s.ID.Ranks()
+	last, status := slices.Repeat([]int{-1}, count), s.column(s.Status)
+	for row, id := range ids {
+		if id >= 0 && (last[id] < 0 || !status.Missing(row) || status.Missing(last[id])) {
+			last[id] = row
+		}
+	}
+	for row, id := range ids {
+		if id < 0 || last[id] == row {
+			rows = append(rows, row)
+		}
+	}
+	return rows
+}
+
+func (roles Roles) read(d *frame.Frame) (*Records, error) {
 	if d.Len() == 0 {
 		return nil, errors.New("the table has no pupils")
 	}
@@ -57,8 +96,9 @@ func (roles Roles) Read(d *frame.Frame) (*Records, error) {
 	if err := r.obey(); err != nil {
 		return nil, err
 	}
-	r.findOutcome()
-	r.readNames()
+	if err := cmp.Or(r.findOutcome(), r.readNames()); err != nil {
+		return nil, err
+	}
 	if len(r.Marks) == 0 {
 		if err := r.findMarksByValue(); err != nil {
 			return nil, err
@@ -138,19 +178,43 @@ func distinct(c *frame.Column) int {
 	return count
 }
 
-// findOutcome looks, if need be, for a column of passes and fails.
-func (r *reader) findOutcome() {
+// namedAsResult reports whether a name speaks of the pupil's passing or failing this year.
+func namedAsResult(name string) bool {
+	return says(resultWords, name) && !says(pastWords+"|"+parentWords, name)
+}
+
+// holdsResults reports whether a column says who passed, by its values or as a yes or no.
+func holdsResults(c *frame.Column) bool {
+	if distinct(c) > 6 || says(pastWords, c.Name()) {
+		return false
+	}
+	_, levels := c.Factor()
+	has := func(pattern string) bool {
+		return slices.ContainsFunc(levels, func(level string) bool { return says(pattern, level) })
+	}
+	return has(failWords) && has(passWords) || namedAsResult(c.Name()) && !slices.ContainsFunc(levels, func(level string) bool {
+		_, yesOrNo := frame.Truth(level)
+		return !yesOrNo
+	}) && len(levels) > 0
+}
+
+// findOutcome looks, if need be, for the column of passes and fails.
+func (r *reader) findOutcome() error {
+	var all, final []string
 	for _, c := range r.d.Columns() {
-		if _, taken := r.roles[c.Name()]; r.outcome != nil || taken || distinct(c) > 6 {
-			continue
+		if _, taken := r.roles[c.Name()]; r.outcome == nil && !taken && holdsResults(c) {
+			if all = append(all, c.Name()); says(finalWords, c.Name()) {
+				final = append(final, c.Name())
+			}
 		}
-		_, levels := c.Factor()
-		has := func(pattern string) bool {
-			return slices.ContainsFunc(levels, func(level string) bool { return says(pattern, level) })
-		}
-		if has(failWords) && has(passWords) || len(levels) == 2 && says(`^(pass(ed)?|fail(ed)?|aprobado|aprovado|reprovado|reprobado)$`, c.Name()) {
-			r.outcome = c
-		}
+	}
+	switch {
+	case len(final) == 1:
+		r.outcome, _ = r.d.Col(final[0])
+	case len(all) == 1:
+		r.outcome, _ = r.d.Col(all[0])
+	case len(all) > 1:
+		return fmt.Errorf("several columns say who passed (%s); name one of them as the outcome", strings.Join(all, ", "))
 	}
 	switch {
 	case r.outcome == nil:
@@ -159,14 +223,25 @@ func (r *reader) findOutcome() {
 	default:
 		r.roles[r.outcome.Name()] = role{unused, "the outcome"}
 	}
+	return nil
 }
 
-func (r *reader) readNames() {
+func (r *reader) readNames() (err error) {
 	for _, c := range r.d.Columns() {
 		if _, taken := r.roles[c.Name()]; !taken {
 			r.roles[c.Name()] = r.byName(c)
 		}
+		// Job 7 is not more than job 3. Two codes can stay a number, and be correlated.
+		// Nor is a qualification above 25 a count of years.
+		topic := r.roles[c.Name()].topic
+		coded := topic.Nominal() || topic == ParentEducation && slices.ContainsFunc(c.Floats(), func(v float64) bool { return v > 25 })
+		if coded && c.Kind() == frame.Number && distinct(c) > 2 {
+			if r.d, err = r.d.With(c.AsCategory()); err != nil {
+				return err
+			}
+		}
 	}
+	return nil
 }
 
 func (r *reader) byName(c *frame.Column) role {
@@ -182,7 +257,9 @@ func (r *reader) byName(c *frame.Column) role {
 	total := func(name string) bool { return says(`\b(total|tot|percent\w*|pct|rate|ftt|fpe)\b`, name) }
 	switch {
 	case c.Kind() == frame.Date || topic == unused:
-		return role{unused, "a date or an address, which could single a pupil out"}
+		return role{unused, "a name, date, address or comment, which could single a pupil out"}
+	case namedAsResult(c.Name()) || holdsResults(c):
+		return role{unused, anotherResult}
 	case topic == Mark && len(r.Marks) > 0, topic == Absences && len(r.Absences) > 0:
 		return role{unused, "named like " + string(topic) + ", but not among those given"}
 	case (topic == Mark || topic == Absences) && c.Kind() != frame.Number:
@@ -281,19 +358,33 @@ func (r *reader) screen(records *Records) error {
 		// A column of known meaning is neither an identifier nor a giveaway.
 		if role := r.roles[f.Column]; !f.Kept && role.why != told && (role.topic == Other || f.Flaw == eval.Constant) {
 			r.roles[f.Column] = setAside(f.Flaw)
-			if f.Flaw == eval.Identifier && (records.ID == nil || r.id == nil && f.Column == screening.Group) {
-				records.ID, _ = r.d.Col(f.Column)
+			if c, _ := r.d.Col(f.Column); f.Flaw == eval.Identifier && r.id == nil && namesPupils(c, f.Column == screening.Group, records.ID == nil) {
+				records.ID = c
 			}
 		}
 	}
 	records.Background = background()
 	for _, c := range r.d.Columns() {
 		role := r.roles[c.Name()]
-		if c.Kind() == frame.Number && (role.topic != unused || role.why == string(eval.Giveaway) || role.why == string(eval.Constant)) {
+		if c.Kind() == frame.Number && (role.topic != unused || slices.Contains([]string{anotherResult, string(eval.Giveaway), string(eval.Constant)}, role.why)) {
 			records.Numbers = append(records.Numbers, c.Name())
 		}
 	}
 	return nil
+}
+
+// namesPupils reports whether an identifier should be taken for the pupils'. One
+// that repeats must be named for a person, and one of names must repeat more
+// than namesakes would.
+func namesPupils(c *frame.Column, personRepeats, first bool) bool {
+	present := c.Len() - c.MissingCount()
+	switch {
+	case says(`\b(teacher|profes|tutor|famil|household|class|school|district|course|group)|`+parentWords, c.Name()):
+		return false
+	case distinct(c) == present:
+		return first
+	}
+	return personRepeats && (!says(`\b(name|nombre|nome)\b`, c.Name()) || 10*distinct(c) < 9*present)
 }
 
 func setAside(flaw eval.Flaw) role { return role{unused, string(flaw)} }

@@ -56,6 +56,9 @@ func (t Topic) Given() bool {
 	return false
 }
 
+// Nominal reports whether the topic's values have no order, even as numbers.
+func (t Topic) Nominal() bool { return t == Class || t == ParentJob || t == Sex || t == Origin }
+
 // words splits a name at punctuation and capitals, and folds each part.
 func words(name string) []string {
 	var spaced strings.Builder
@@ -86,7 +89,11 @@ const (
 	languageWords = `\b(portugu|lengua|language|lingua|reading|leitura|lectura|literacy|castellano|nlp\b)`
 	subjectWords  = languageWords + `|\b(math|matem|mates\b|english|ingles|spanish|espanhol|french|frances|science|ciencia|histor|geogra|biolog|physic|fisica|chemi|quimica|arte?s?\b|music|religi|tecnolog|technolog|writing|redac)`
 	failWords     = `\b(fail|reprov|reprob|suspen|retid|retain|repit|repet|drop ?(ped )?out|withdr|abandon|desert|evad|evasao|desist|insuficiente|desaprob|at risk\b)|^(no|nao|not|did not) (aprob|aprov|apto|pass|promo)`
-	passWords     = `\b(pass|aprov|aprob|approv|apto\b|promo|graduat|success)`
+	passWords     = `\b(pass|aprov|aprob|aprueb|approv|apto\b|promo|titula|graduat|success)`
+	pastWords     = `\b(past|previ|prior|before|last|anterior|antes)`
+	// resultWords are stricter than those for values: a column "suspended" or "passport" is no result.
+	resultWords = `\b(pass(ed)?|fail(ed)?|(ap|rep)ro[bv]ad[oa]s?|aprueba|suspens[oa]s?|promociona|promoted|promovid[oa]|titula|graduated|drop ?(ped )?out)\b|(^|(unit|credit|subject|course).*)approved`
+	finalWords  = `\b(result|status|estado|situa|outcome|target|decisi|overall|promo|titula)`
 )
 
 type meaning struct {
@@ -104,8 +111,9 @@ var vocabulary = sync.OnceValue(func() []meaning {
 		return entry
 	}
 	return []meaning{
-		m(unused, `\b(birth|dob\b|nascimento|nacimiento|cep\b|zip|post ?code|postal|street|endereco|direccion|phone|telefon|surname|apellido|sobrenome)|^(dn1?|bairro|barrio|cidade|ciudad|city|estado|pais|country)$`),
+		m(unused, `\b(birth|dob\b|nascimento|nacimiento|cep\b|zip|post ?code|postal|street|endereco|direccion|phone|telefon|surname|apellido|sobrenome|comment|comentario|observa[ct]|remark)|^(dn1?|bairro|barrio|cidade|ciudad|city|estado|pais|country)$`),
 		m(Absences, absenceWords),
+		m(Other, `\b(daytime|evening|mode)\b`), // though attendance is named
 		m(Attendance, `\b(attendance|asistencia|frequencia|presenca)\b`),
 		m(FatherAge, fatherWords, ageWords),
 		m(MotherAge, motherWords, ageWords),
@@ -118,14 +126,15 @@ var vocabulary = sync.OnceValue(func() []meaning {
 		m(Mark, `\b(marks?|grades?|notas?|scores?|calificacion|promedio|gpa|exam|examen|prova)\d*\b|^g[123]$`),
 		m(Age, ageWords),
 		m(Sex, `\b(sex|sexo|gender|genero)\b`),
-		m(Origin, `\b(race|raca|raza|etni|ethnic|nationalit|nacionali|disabil|discapac|deficienc|special needs)`),
+		m(Origin, `\b(race|raca|raza|etni|ethnic|nationalit|nacionali|marital|estado civil|disabil|discapac|deficienc|special needs)`),
 		m(Income, `\b(income|renda|renta|ingresos|salar|estrato|socioeconomic|lunch)|\bingreso (fam|mens)`),
-		m(PastFailures, `\b(failures|repeats|repeated|reprovacoes|repetencia|repetidor)\b`),
+		m(PastFailures, `\b(failures|repeats|repeated|reprovacoes|repetencia|repetidor|repetente|repite)\b`),
+		m(PastFailures, `\b(fail|suspens[oa]|repro[bv])`, pastWords),
 		m(GoingOut, `\b(go(ing)? ?out|salidas)\b`),
 		m(Alcohol, `\b(al?cohol|alcool|[dw]alc)\b`),
 		m(Travel, `\b(travel|commut|trayecto|deslocamento)`),
 		m(Internet, `\binternet\b`),
-		m(Class, `^(class|classroom|section|turma|clase|grupo|group|school|escola|escuela|colegio|centro)$`),
+		m(Class, `^(id |cod\w* )?(class|classroom|section|turma|clase|grupo|group|school|escola|escuela|colegio|centro|course|programme|carrera)( id| code)?$`),
 		m(Other, `\b(paid|lessons|aulas|clases|teacher|professor|profesor|home|native)\b`), // though a subject is named
 		m(Mark, subjectWords),
 	}
@@ -145,7 +154,16 @@ next:
 	return Other
 }
 
-func says(pattern, name string) bool { return regexp.MustCompile(pattern).MatchString(phrase(name)) }
+// compiled keeps each of the few patterns, which are tried on every name and value.
+var compiled sync.Map
+
+func says(pattern, name string) bool {
+	expression, known := compiled.Load(pattern)
+	if !known {
+		expression, _ = compiled.LoadOrStore(pattern, regexp.MustCompile(pattern))
+	}
+	return expression.(*regexp.Regexp).MatchString(phrase(name))
+}
 
 // topicNames lists the topics that a user may give a column.
 func topicNames() []string {
