@@ -56,7 +56,7 @@ type Report struct {
 }
 
 // Advise finds what goes with failing, and how the marks relate, and applies
-// the rules. A pupil with several rows counts once, by the last.
+// the rules.
 func (a Adviser) Advise(records *school.Records) (*Report, error) {
 	if a.Rules == nil {
 		a.Rules = DefaultRules()
@@ -72,10 +72,7 @@ func (a Adviser) Advise(records *school.Records) (*Report, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := &Report{settings: a, pupils: len(c.rows), rule: records.Rule}
-	if extra := records.Passed + records.Failed - len(c.rows); extra > 0 {
-		r.repeated = fmt.Sprintf("Each pupil counts once, by their last row; earlier rows left out: %d.", extra)
-	}
+	r := &Report{settings: a, pupils: len(c.rows), rule: records.Rule, repeated: records.Repeats}
 	if r.Gaps, r.tests, err = c.gaps(); err != nil {
 		return nil, err
 	}
@@ -175,7 +172,7 @@ func (r *Report) Findings() []Gap {
 }
 
 func (r *Report) caution() string {
-	return fmt.Sprintf("Of %d comparisons, those kept have a gap of at least %.3g points, with false discoveries held to %.3g%%. "+
+	return fmt.Sprintf("Of %d comparisons, a finding is a gap of at least %.3g points that is unlikely to be chance (false discoveries are held to %.3g%%). "+
 		"What goes with failing need not cause it, and says nothing about any one pupil.", r.tests, 100*r.settings.SmallestGap, 100*r.settings.FalseDiscoveries)
 }
 
@@ -208,26 +205,20 @@ func (r *Report) GapsTable() *frame.Frame {
 	return rows.Table(gapsFigure).Behind(people).Noted(r.caution(), r.repeated)
 }
 
-func (r *Report) gapsPlot(gaps []Gap) *chart.Figure {
+// GapsPlot draws every finding, and the next clearest gaps up to fifteen in all.
+func (r *Report) GapsPlot() *chart.Figure {
 	m := chart.Bars{Horizontal: true, Series: []chart.Series{{}}}
 	s := &m.Series[0]
-	for _, g := range gaps {
+	for i, g := range r.Gaps {
+		if i >= 15 && !r.stands(g) {
+			continue
+		}
 		m.Labels, s.Counts = append(m.Labels, g.Group), append(s.Counts, min(g.N, g.Others))
 		s.Values, s.Low, s.High = append(s.Values, 100*g.Size), append(s.Low, 100*g.Lower), append(s.High, 100*g.Upper)
 		s.Colours = append(s.Colours, map[bool]chart.Colour{true: chart.Sky, false: chart.Grey.Tint(0.4)}[r.stands(g)])
 	}
-	return chart.New(gapsFigure, "Points above the other pupils, with 95% interval", "", m)
-}
-
-// GapsPlot draws every finding, and the next clearest gaps up to fifteen in all.
-func (r *Report) GapsPlot() *chart.Figure {
-	var gaps []Gap
-	for i, g := range r.Gaps {
-		if i < 15 || r.stands(g) {
-			gaps = append(gaps, g)
-		}
-	}
-	return r.gapsPlot(gaps).Noted("Blue gaps are findings; grey ones are small, or could be chance given the number of comparisons.")
+	return chart.New(gapsFigure, "Points above the other pupils, with 95% interval", "", m).
+		Noted("Blue gaps are findings; grey ones are small, or could be chance given the number of comparisons.")
 }
 
 // Parts shows the figures that items can cite.

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"sort"
+	"strconv"
 
 	"gonum.org/v1/gonum/stat/distuv"
 
@@ -69,7 +71,7 @@ func compare(years []fourfold) (g Gap, informative bool) {
 	return g, variance > 0 && min(g.N, g.Others) >= smallestSide
 }
 
-// A cohort is the rows that gaps are measured on: one for each pupil with a status.
+// A cohort is the rows that gaps are measured on: the pupils with a status.
 type cohort struct {
 	*school.Records
 	rows   []int
@@ -87,16 +89,6 @@ func newCohort(records *school.Records) (cohort, error) {
 	c.failed, _ = status.Factor()
 	c.years, c.count = records.Years()
 	c.rows, _ = frame.CompleteRows(status)
-	if records.ID != nil {
-		ids, count := records.ID.Ranks()
-		last := make([]int, count)
-		for _, row := range c.rows {
-			if ids[row] >= 0 {
-				last[ids[row]] = row
-			}
-		}
-		c.rows = slices.DeleteFunc(c.rows, func(row int) bool { return ids[row] >= 0 && last[ids[row]] != row })
-	}
 	return c, nil
 }
 
@@ -108,18 +100,40 @@ type split struct {
 	side          Side
 }
 
-// cutsOf cuts a number at its quartiles.
-func cutsOf(c *frame.Column, rows []int) (codes []int32, splits []split) {
-	sorted := c.Take(rows).Sorted()
-	var cuts []float64
-	for quarter := 1; quarter <= 3 && len(sorted) > 0; quarter++ {
+// rounded shortens a cut, which is one pupil's value, as far as moves at most
+// one pupil in fifty across it.
+func rounded(cut float64, sorted []float64) float64 {
+	upTo := func(v float64) int {
+		return sort.Search(len(sorted), func(i int) bool { return sorted[i] > v })
+	}
+	for digits := 2; digits < 17; digits++ {
+		short, _ := strconv.ParseFloat(strconv.FormatFloat(cut, 'g', digits, 64), 64)
+		if moved := upTo(short) - upTo(cut); 50*max(moved, -moved) <= len(sorted) {
+			return short
+		}
+	}
+	return cut
+}
+
+// cutsIn cuts a short scale, such as answers from 1 to 5, at every step, and
+// other numbers near their quartiles.
+func cutsIn(sorted []float64) (cuts []float64) {
+	if steps := slices.Compact(slices.Clone(sorted)); len(steps) <= 10 {
+		return steps[:max(0, len(steps)-1)]
+	}
+	for quarter := 1; quarter <= 3; quarter++ {
 		cut := sorted[(len(sorted)-1)*quarter/4]
-		if first, _ := slices.BinarySearch(sorted, cut); cut == sorted[len(sorted)-1] && first > 0 {
+		if first, _ := slices.BinarySearch(sorted, cut); cut == sorted[len(sorted)-1] {
 			cut = sorted[first-1] // nobody is above the highest value
 		}
-		cuts = append(cuts, cut)
+		cuts = append(cuts, rounded(cut, sorted))
 	}
-	cuts = slices.Compact(cuts)
+	slices.Sort(cuts)
+	return slices.Compact(cuts)
+}
+
+func cutsOf(c *frame.Column, rows []int) (codes []int32, splits []split) {
+	cuts := cutsIn(c.Take(rows).Sorted())
 	codes = make([]int32, c.Len())
 	for i, v := range c.Floats() {
 		band, _ := slices.BinarySearch(cuts, v)
@@ -128,7 +142,7 @@ func cutsOf(c *frame.Column, rows []int) (codes []int32, splits []split) {
 		}
 	}
 	for i, cut := range cuts {
-		shown := frame.Numbers("", []float64{cut}).Pretty()[0]
+		shown := frame.FormatNumber(cut)
 		splits = append(splits, split{i + 1, len(cuts), "“" + c.Name() + "” above " + shown, "“" + c.Name() + "” up to " + shown, High})
 	}
 	return codes, splits
@@ -136,7 +150,8 @@ func cutsOf(c *frame.Column, rows []int) (codes []int32, splits []split) {
 
 // splitsOf sets each level of a category against the rest, or cuts a number.
 func splitsOf(c *frame.Column, rows []int, topic school.Topic) (codes []int32, splits []split) {
-	if c.Kind() == frame.Number && !slices.Contains([]school.Topic{school.Class, school.ParentJob, school.Sex, school.Origin}, topic) {
+	yesOrNo := !slices.ContainsFunc(c.Floats(), func(v float64) bool { return v != 0 && v != 1 && !math.IsNaN(v) })
+	if c.Kind() == frame.Number && !yesOrNo && !topic.Nominal() {
 		return cutsOf(c, rows)
 	}
 	codes, levels := c.Factor()
@@ -147,7 +162,7 @@ func splitsOf(c *frame.Column, rows []int, topic school.Topic) (codes []int32, s
 		return codes, splits
 	}
 	splits[1].others = splits[0].group
-	if yes, known := frame.Truth(levels[1]); known {
+	if yes, known := frame.Truth(levels[1]); known && !topic.Nominal() {
 		splits[1].side = map[bool]Side{true: High, false: Low}[yes]
 	}
 	return codes, splits[1:]

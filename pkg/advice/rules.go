@@ -63,7 +63,7 @@ func DefaultRules() Rules {
 		{school.Year, Either, Managers, "Review what is asked of pupils in the years where more of them fail."},
 		{school.Income, Low, Managers, "Look for costs that keep pupils from taking part, and offer help with them."},
 		{school.ParentEducation, Low, Managers, "Offer homework help at school, so that results depend less on help at home."},
-		{AnyGap, Either, Managers, "Find out what lies behind this gap, and whether support reaches everyone."},
+		{AnyGap, Either, Managers, "Find out what lies behind each gap, and whether support reaches everyone."},
 		{MarksTogether, Either, Teachers, "Follow each pupil across subjects, and tell colleagues when a mark drops."},
 		{WeakSubject, Either, Pupils, "Ask for help early in the subject where marks are lowest."},
 		{WeakSubject, Either, Teachers, "Compare teaching and marking in the weakest subject with the others."},
@@ -103,7 +103,11 @@ func (rules Rules) matching(topic school.Topic, side Side) Rules {
 func (rules Rules) Table() *frame.Frame {
 	rows := frame.Rows("finding", "for", "advice")
 	for _, r := range rules {
-		rows.Add(map[Side]string{High: "failing goes with high ", Low: "failing goes with low "}[r.Side]+string(r.When), string(r.For), r.Advice)
+		finding := string(r.When)
+		if !slices.Contains([]school.Topic{MarksTogether, WeakSubject, WeakLanguage, AnyGap}, r.When) {
+			finding = [...]string{Either: "gap by ", High: "high ", Low: "low "}[r.Side] + finding
+		}
+		rows.Add(finding, string(r.For), r.Advice)
 	}
-	return rows.Table("The rules that turn findings into advice")
+	return rows.Table("The rules that turn findings into advice").Noted("“High” or “low” names the side that must fail more often.")
 }

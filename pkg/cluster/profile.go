@@ -150,7 +150,13 @@ func (p *Profiles) Descriptions() []string {
 			phrases = append(phrases, fmt.Sprintf("%s %s (%.*f against %.*f)", level, p.Names[j], digits, p.mean[j]+centre[j]*p.sd[j], digits, p.mean[j]))
 		}
 		if len(marked) > 3 {
-			phrases = append(phrases, fmt.Sprintf("stands out on %d more", len(marked)-3))
+			high := len(slices.DeleteFunc(slices.Clone(marked[3:]), func(j int) bool { return centre[j] < 0 }))
+			if high > 0 {
+				phrases = append(phrases, fmt.Sprintf("high on %d more", high))
+			}
+			if low := len(marked) - 3 - high; low > 0 {
+				phrases = append(phrases, fmt.Sprintf("low on %d more", low))
+			}
 		}
 		descriptions[c] = cmp.Or(strings.Join(phrases, "; "), "near the mean on every column")
 	}

@@ -56,14 +56,18 @@ func (t *Trails) Plot() *chart.Figure {
 		}
 		d.join(a.From, a.To, e)
 	}
-	return d.figure("Pheromone after the last round").Noted("Wider arrows carry more pheromone. Numbers are costs.")
+	figure := d.figure("Pheromone after the last round").Noted("Wider arrows carry more pheromone. Numbers are costs.")
+	if len(t.Best.taken) > 0 && !slices.ContainsFunc(t.Best.taken, func(a int) bool { return t.Pheromone[a] > strongest/2 }) {
+		return figure.Noted("An ant found the best route, but the colony settled on another.")
+	}
+	return figure
 }
 
 // Convergence draws each run's least cost so far, against Dijkstra's.
 func (t *Trails) Convergence() *chart.Figure {
 	figure := chart.New("The ants against Dijkstra", "Round", "Least cost so far")
 	for _, costs := range t.History {
-		figure.Marks = append(figure.Marks, chart.Line{Name: "One colony", Y: costs, Step: true})
+		figure.Marks = append(figure.Marks, chart.Line{Name: "Each colony", Y: costs, Step: true})
 	}
 	return figure.With(chart.HLine{Y: t.Exact.Cost, Label: "Dijkstra", Colour: chart.Red})
 }

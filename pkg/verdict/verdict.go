@@ -71,12 +71,15 @@ func Correlated(claim string, matrix *stats.Correlations, a, b []string, expect 
 	positive, negative := block.Clear(rate)
 	up, down := 2*positive > len(block.Pairs), 2*negative > len(block.Pairs)
 	holds := map[Expectation]bool{Positive: up, Negative: down, Present: up || down, Weak: math.Abs(middle.R) < 0.3}[expect]
-	size := fmt.Sprintf("r = %.2f (95%% interval %.2f to %.2f)", middle.R, middle.Lower, middle.Upper)
+	size := fmt.Sprintf("r = %.2f (95%% interval %.2f to %.2f)", twoPlaces(middle.R), twoPlaces(middle.Lower), twoPlaces(middle.Upper))
 	if len(block.Pairs) == 1 {
 		return judged(claim, holds, middle.N, "%s with %s: %s, q = %.2g.", middle.A, middle.B, size, middle.Q)
 	}
 	return judged(claim, holds, middle.N, "Of %d pairs, %d are clearly positive and %d clearly negative; the middle one has %s.", len(block.Pairs), positive, negative, size)
 }
+
+// twoPlaces rounds so that nothing is written as -0.00.
+func twoPlaces(v float64) float64 { return math.Round(100*v)/100 + 0 }
 
 // OneDirection holds if all loadings on the first component share a sign.
 // components may be nil.
@@ -146,12 +149,12 @@ func RootIs(claim string, check *stability.Result, columns []string) Verdict {
 func Lead(claim string, ranked []string, sets ...[]string) Verdict {
 	leading, holds := ranked[:min(3, len(ranked))], true
 	for _, set := range sets {
-		if len(set) == 0 {
+		if len(set) == 0 || len(ranked) == 0 {
 			return untestable(claim)
 		}
 		holds = holds && slices.ContainsFunc(set, func(name string) bool { return slices.Contains(leading, name) })
 	}
-	return judged(claim, holds, 0, "The leading inputs are: %s.", cmp.Or(strings.Join(leading, ", "), "none"))
+	return judged(claim, holds, 0, "The leading inputs are: %s.", strings.Join(leading, ", "))
 }
 
 // Associated holds if any of the associations has q under 0.05.
@@ -161,7 +164,7 @@ func Associated(claim string, strengths stats.Strengths) Verdict {
 		return untestable(claim)
 	}
 	s := slices.MinFunc(strengths, func(a, b stats.Strength) int { return cmp.Compare(a.P, b.P) })
-	return judged(claim, s.Q < rate, s.N, "The clearest of %d is %s: %s = %.2f, q = %.2g.", len(strengths), s.Column, s.Measure, s.Value, s.Q)
+	return judged(claim, s.Q < rate, s.N, "The clearest column is %s: %s = %.2f, q = %.2g.", s.Column, s.Measure, s.Value, s.Q)
 }
 
 // List is several verdicts.

@@ -88,7 +88,7 @@ func (c Check) Run(d *frame.Frame, target string) (*Result, error) {
 			frame.SortedQuantile(sorted, 0.025), frame.SortedQuantile(sorted, 0.975), frame.SortedQuantile(byChance, 0.95)})
 	}
 	slices.SortStableFunc(result.Inputs, func(a, b Input) int {
-		return cmp.Or(cmp.Compare(b.Root, a.Root), cmp.Compare(b.Importance, a.Importance))
+		return cmp.Or(cmp.Compare(b.Root, a.Root), cmp.Compare(b.Importance, a.Importance), cmp.Compare(b.Upper, a.Upper))
 	})
 	return result, nil
 }
@@ -127,20 +127,22 @@ func tally(name string, input int, roots []string, shares [][]float64) (root flo
 	return root / float64(len(roots)), sorted
 }
 
+const leadingInputs = 12
+
 // Table has a row for each input.
 func (r *Result) Table() *frame.Frame {
 	rows := frame.Rows("input", "root", "root by chance", "importance", "lower", "upper", "by chance")
 	for _, in := range r.Inputs {
 		rows.Add(in.Name, in.Root, in.RootByChance, in.Importance, in.Lower, in.Upper, in.ByChance)
 	}
-	return rows.Table("Stability of the tree").Behind(slices.Repeat([]float64{float64(r.rows)}, len(r.Inputs))).
+	return rows.Table("Stability of the tree").Behind(slices.Repeat([]float64{float64(r.rows)}, len(r.Inputs))).Showing(leadingInputs).
 		Noted(fmt.Sprintf("%d bootstrap samples and %[1]d shuffles of the labels. One tree in twenty on shuffled labels exceeds the last column.", r.Draws))
 }
 
 // Plot sets the twelve leading inputs beside what chance gives them.
 func (r *Result) Plot() *chart.Figure {
 	const sampled, shuffled = "Bootstrap samples", "Shuffled labels"
-	leading := r.Inputs[:min(12, len(r.Inputs))]
+	leading := r.Inputs[:min(leadingInputs, len(r.Inputs))]
 	var names []string
 	for _, in := range leading {
 		names = append(names, in.Name)
