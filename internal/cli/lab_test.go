@@ -52,6 +52,10 @@ func TestLabAsksForATokenWhateverTheUsersSettings(t *testing.T) {
 	}
 	get := func(path string) string {
 		response, err := http.Get(address[1] + path)
+		for tries := 0; err != nil && tries < 300; tries++ { // it prints the address before it listens
+			time.Sleep(100 * time.Millisecond)
+			response, err = http.Get(address[1] + path)
+		}
 		d.check(err)
 		defer response.Body.Close()
 		body, _ := io.ReadAll(response.Body)

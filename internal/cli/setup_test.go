@@ -42,7 +42,7 @@ func TestDoctorGivesTheFixForWhatIsMissing(t *testing.T) {
 	d.write("public/oulad/courses.csv", "altered")
 	d.env = []string{"PATH=" + filepath.Dir(testenv.Program(t, "go")), "EDMLAB_DATA=public"}
 	d.has(d.edmlab(0, "doctor"), "ok       Go ", "ok       Modules", "checksums differ for oulad")
-	d.env = []string{"PATH=" + d.dir}
+	d.env = []string{"PATH=" + d.dir, "HOME=" + d.dir, "USERPROFILE=" + d.dir, "GOPATH=", "GOBIN="}
 	d.has(d.edmlab(1, "doctor"), "PROBLEM  Go", "go.dev/dl", "pip install jupyterlab", "edmlab install", "gopls@latest", "edmlab data get")
 	d.has(d.edmlab(1, "run", "books/study.ipynb"), "go.dev/dl")
 }

@@ -85,7 +85,7 @@ func Require(ok bool, advice string) {
 type Result struct{ value any }
 
 // Got begins a case. The value is a number, a string or a bool. Numbers are
-// compared to about three digits, and strings without regard to case or spacing.
+// compared to about four digits, and strings without regard to case or spacing.
 func Got(value any) Result { return Result{value} }
 
 // If ends the check with the advice when the result is this known mistake.
