@@ -51,7 +51,7 @@ func (m *Module) FindNear(ctx context.Context, name string, members []string) st
 	}
 	if m.index == nil {
 		m.index = &index{byName: map[string][]*candidate{}}
-		for _, part := range []string{"pkg", "data", "kernelext/nb"} {
+		for _, part := range []string{"pkg", "data", "kernelext/nb", "kernelext/exercise"} {
 			m.index.add(filepath.Join(m.Library, part), path.Join(libraryModule, part))
 		}
 		m.index.add(filepath.Join(m.tools.GOROOT, "src"), "")
