@@ -92,7 +92,7 @@ func (u usual) phrase(c *frame.Column, row int) string {
 
 // Reasons words, for each row of d, up to most inputs that raise the model's
 // output and as many that lower it, strongest first. An input with under a tenth
-// of the effect of the strongest on its side is passed over; with none, the text is "".
+// of the effect of the row's strongest is passed over; with none, the text is "".
 func (t Typical) Reasons(c *learn.Contributions, d *frame.Frame, most int) (raising, lowering []string, err error) {
 	columns, err := d.Cols(c.Inputs...)
 	if err != nil {
@@ -125,7 +125,7 @@ func strongest(inputs []int, values []float64, sign float64, most int) []int {
 	const leastShare, roundingError = 0.1, 1e-9
 	top := 0.0
 	for _, v := range values {
-		top = max(top, sign*v)
+		top = max(top, math.Abs(v))
 	}
 	for j, v := range values {
 		if sign*v >= max(leastShare*top, roundingError) {

@@ -75,7 +75,8 @@ type Report struct {
 }
 
 // Run audits risks by each column. A number with more than ten values is cut
-// into quarters, and rows with no value form a group of their own.
+// into quarters, and rows with no value form a group of their own. Groups too
+// small to measure are joined, if that makes one large enough.
 func (a Audit) Run(risks *eval.Risks, by ...*frame.Column) (*Report, error) {
 	n := len(risks.Scores)
 	if !(a.Share > 0 && a.Share <= 1) {
@@ -97,6 +98,7 @@ func (a Audit) Run(risks *eval.Risks, by ...*frame.Column) (*Report, error) {
 			return nil, err
 		}
 		parallel.For(len(groups), func(i int) { groups[i].measure(risks, a.Persons, report.Threshold) })
+		groups = a.pool(groups, risks, report.Threshold)
 		a.compare(groups, risks)
 		report.Groups = append(report.Groups, groups...)
 	}
@@ -177,6 +179,20 @@ func (g *Group) measure(all *eval.Risks, persons []int32, threshold float64) {
 	gap, reach := g.Observed-g.Predicted, z95*math.Sqrt(variance*g.inflation)/n
 	g.Gap = Estimate{gap, gap - reach, gap + reach}
 	g.Missed, g.FalseAlarms = wilson(missed, len(with), inflationWith), wilson(falseAlarms, len(without), inflationWithout)
+}
+
+// pool joins the groups that are too small to measure, if together they are not:
+// many small minorities would otherwise go unaudited.
+func (a Audit) pool(groups []Group, risks *eval.Risks, threshold float64) []Group {
+	small := slices.DeleteFunc(slices.Clone(groups), Group.Measured)
+	pooled := Group{Variable: groups[0].Variable, Level: fmt.Sprintf("(%d smaller groups)", len(small))}
+	for _, g := range small {
+		pooled.rows = append(pooled.rows, g.rows...)
+	}
+	if pooled.measure(risks, a.Persons, threshold); !pooled.Measured() {
+		return groups
+	}
+	return append(slices.DeleteFunc(groups, func(g Group) bool { return !g.Measured() }), pooled)
 }
 
 func wilson(hits, rows int, inflation float64) Estimate {

@@ -112,10 +112,12 @@ func (r *Report) Concerns() (sentences []string) {
 	return sentences
 }
 
-// betterThan returns the largest group of g's variable that passes a test.
+// betterThan returns the largest group of g's variable that passes a test. The
+// intervals of small groups are too rough for them to set the standard.
 func (r *Report) betterThan(g Group, better func(Group) bool) (largest Group, ok bool) {
+	const fewestToCompare = 100
 	for _, other := range r.Groups {
-		if other.Variable == g.Variable && other.N > largest.N && better(other) {
+		if other.Variable == g.Variable && other.N > largest.N && (other.Reference || other.People >= fewestToCompare) && better(other) {
 			largest, ok = other, true
 		}
 	}

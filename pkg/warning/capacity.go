@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 	"sort"
+	"strings"
 
 	"edmlab/pkg/chart"
 	"edmlab/pkg/dashboard"
@@ -30,13 +31,18 @@ type Reach struct {
 func (r Reach) AtRandom() float64 { return r.AtRisk * ratio(r.Calls, r.Of) }
 
 // String answers "whom do we reach?" in a sentence or two.
-func (r Reach) String() string {
-	text := fmt.Sprintf("Calling the first %d of %d students should reach about %.0f of the %.0f expected to be at risk; calling at random would reach %.0f.",
+func (r Reach) String() string { return strings.TrimSpace(r.expectation() + " " + r.evidence()) }
+
+func (r Reach) expectation() string {
+	return fmt.Sprintf("Calling the first %d of %d students should reach about %.0f of the %.0f expected to be at risk; calling at random would reach %.0f.",
 		r.Calls, r.Of, r.Expected, r.AtRisk, r.AtRandom())
+}
+
+func (r Reach) evidence() string {
 	if math.IsNaN(r.Found) {
-		return text
+		return ""
 	}
-	return text + fmt.Sprintf(" Among held-out students, calling the same share reached %.0f%% of those at risk, and %.0f%% of the calls were right.", 100*r.Found, 100*r.Right)
+	return fmt.Sprintf("Among held-out students, calling the same share reached %.0f%% of those at risk, and %.0f%% of the calls were right.", 100*r.Found, 100*r.Right)
 }
 
 // Capacity is a list's [Reach] for a range of numbers of calls.
@@ -147,7 +153,7 @@ func (c *Capacity) Explorer() (*dashboard.Explorer, error) {
 		bar := func(label string, students float64) dashboard.Bar {
 			return dashboard.Bar{Label: label, Value: students, Text: fmt.Sprintf("%.0f", students)}
 		}
-		return dashboard.View{Headline: r.String(), People: r.Calls, Bars: []dashboard.Bar{
+		return dashboard.View{Headline: r.expectation(), Note: r.evidence(), People: r.Calls, Bars: []dashboard.Bar{
 			bar("At risk, and called", r.Expected), bar("At risk, and missed", r.AtRisk-r.Expected), bar("Called, but not at risk", float64(r.Calls)-r.Expected),
 		}}, nil
 	})

@@ -27,7 +27,8 @@ type Shift struct {
 	pastMean, mean, pastGaps, gaps, strange float64
 }
 
-// Drift is the shift of every input, greatest first.
+// Drift is the shift of every input, and of the columns that shifted too far to be
+// one, greatest first.
 type Drift struct {
 	Shifts []Shift
 	rows   int
@@ -40,17 +41,17 @@ func (l *List) Drift() (*Drift, error) {
 		return nil, nil
 	}
 	drift := &Drift{rows: l.current.Len()}
-	given, err := l.current.Cols(l.model.Inputs()...)
-	if err != nil {
-		return nil, err
-	}
-	for j, in := range l.model.inputs {
-		c, err := in.conform(given[j])
+	for _, in := range slices.Concat(l.model.inputs, l.dropped) {
+		given, err := l.current.Col(in.Name)
+		if err != nil {
+			return nil, err
+		}
+		c, err := in.conform(given)
 		if err != nil {
 			return nil, err
 		}
 		s := Shift{Input: in.Name, pastMean: math.NaN(), mean: math.NaN(),
-			pastGaps: ratio(in.counts[0], in.rows()), gaps: ratio(given[j].MissingCount(), c.Len()), strange: ratio(in.strange(given[j], c), c.Len())}
+			pastGaps: ratio(in.counts[0], in.rows()), gaps: ratio(given.MissingCount(), c.Len()), strange: ratio(in.strange(given, c), c.Len())}
 		if in.Kind == frame.Number && min(c.Len()-c.MissingCount(), in.rows()-in.counts[0]) >= leastStep {
 			s.pastMean, s.mean = in.mean, meanOf(c.Floats())
 		}
@@ -114,7 +115,7 @@ func (d *Drift) Plot() *chart.Figure {
 		labels, series.Values = append(labels, s.Input), append(series.Values, s.PSI)
 		series.Colours, series.Counts = append(series.Colours, colours[s.Verdict]), append(series.Counts, d.rows)
 	}
-	return chart.New("How far each input has drifted", "Population stability index", "",
+	return chart.New("How far each column has drifted", "Population stability index", "",
 		chart.Bars{Labels: labels, Series: []chart.Series{series}, Horizontal: true}, chart.VLine{X: largeDrift, Label: "Large"})
 }
 

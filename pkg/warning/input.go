@@ -137,16 +137,18 @@ func (in input) strange(given, conformed *frame.Column) (rows int) {
 // unusual students.
 const fewestToJudge = 20
 
+const unlikeThePast = "most of this year's values are unlike any in the past, as on a new scale or in a new coding"
+
 // unusable says why a model must not lean on this input for the rows of d, or
-// returns "". Columns of d that known lacks may be the input renamed.
-func (in input) unusable(d, known *frame.Frame) (string, error) {
+// returns "". A column of d that is not among the past's may be the input renamed.
+func (in input) unusable(d *frame.Frame, pastNames []string) (string, error) {
 	if len(frame.Match(d.Names(), in.Name)) == 0 {
-		unknown := slices.DeleteFunc(d.Names(), known.Has)
+		unknown := slices.DeleteFunc(d.Names(), func(name string) bool { return frame.Match(pastNames, name) != nil })
 		if len(unknown) == 0 {
 			return "this year's file has no such column", nil
 		}
 		_, err := frame.Find("column", unknown, in.Name)
-		return fmt.Sprintf("this year's file has %v: if it was renamed, give it the old name", err), nil
+		return fmt.Sprintf("this year's file has %v (if it was renamed, give it the old name)", err), nil
 	}
 	given, err := d.Col(in.Name)
 	if err != nil {
@@ -172,7 +174,7 @@ func (in input) unfilled(given *frame.Column) (string, error) {
 	case gaps-pastGaps > 0.5:
 		return fmt.Sprintf("it is empty in %.0f%% of this year's rows, and %.0f%% of the past's", 100*gaps, 100*pastGaps), nil
 	case ratio(in.strange(given, c), present) > 0.5:
-		return "most of this year's values are unlike any in the past: a new year, scale or coding", nil
+		return unlikeThePast, nil
 	case in.Kind == frame.Number && in.low == 0 && in.high > 1 && in.tally(c)[1] == present && 2*in.counts[1] < in.rows():
 		return "it is 0 for everyone this year, as if not filled in yet", nil
 	}
@@ -188,4 +190,9 @@ func meanOf(values []float64) float64 {
 		}
 	}
 	return sum / float64(n)
+}
+
+func distinctValues(c *frame.Column) int {
+	_, distinct := c.Compact().Ranks()
+	return distinct
 }

@@ -33,7 +33,8 @@ type List struct {
 	order             []int     // the rows, highest risk first
 	queue             []int     // of those, each open student's first
 	current           *frame.Frame
-	trial             *trial // nil without the study
+	dropped           []input // columns that had changed too much to be inputs
+	trial             *trial  // nil without the study
 	about             string
 }
 
@@ -44,25 +45,41 @@ func (m *Model) Rank(d *frame.Frame, calls int) (*List, error) {
 	if d.Len() == 0 {
 		return nil, errNoRows
 	}
-	known := frame.Rows(append(m.Inputs(), m.id)...).Table("")
-	for _, in := range m.inputs {
-		why, err := in.unusable(d, known)
-		if err != nil {
-			return nil, err
-		}
-		if why != "" {
-			return nil, fmt.Errorf("the model needs column %q, but %s; correct the file, or fit a new model with file and score, which will do without that column", in.Name, why)
-		}
+	notes, err := m.check(d)
+	if err != nil {
+		return nil, err
 	}
 	l, err := m.newList(d)
 	if err != nil {
 		return nil, err
 	}
-	l.current, l.Notes = d, slices.Concat(d.Notes(), l.Notes)
+	l.current, l.Notes = d, slices.Concat(d.Notes(), notes, l.Notes)
 	if err := l.score(m, d, span(0, d.Len())); err != nil {
 		return nil, err
 	}
 	return l, l.finish(calls, func(int) bool { return true })
+}
+
+// check refuses inputs that have lost their meaning, and notes new categories.
+func (m *Model) check(d *frame.Frame) (notes []string, err error) {
+	for _, in := range m.inputs {
+		why, err := in.unusable(d, m.pastNames)
+		if err != nil {
+			return nil, err
+		}
+		given, _ := d.Col(in.Name)
+		// One new value for everyone, such as the year's rate of unemployment, leaves the order sound.
+		if why != "" && (why != unlikeThePast || distinctValues(given) > 1) {
+			return nil, fmt.Errorf("the model needs column %q, but %s. Correct the file, or set file in place of model to fit a new model without that column", in.Name, why)
+		}
+		conformed, _ := in.conform(given) // unusable has met any error
+		if rows := in.strange(given, conformed); rows > 0 && in.Kind == frame.Category {
+			notes = append(notes, fmt.Sprintf("Column %q has categories that no past student had, which count as empty (rows: %d).", in.Name, rows))
+		} else if 4*rows > d.Len() {
+			notes = append(notes, fmt.Sprintf("Column %q has values beyond the past students' range, which count as the end of it (rows: %d).", in.Name, rows))
+		}
+	}
+	return notes, nil
 }
 
 // Rank is [Model.Rank], with the held-out results at hand for [List.Capacity].
@@ -79,6 +96,12 @@ func (s *Study) Rank(current *frame.Frame, calls int) (l *List, err error) {
 		return nil, err
 	}
 	l.trial = &s.trials[len(s.trials)-1]
+	for _, name := range s.Without(Unavailable) {
+		past, _ := s.Rows.Col(name)
+		if l.current != nil && l.current.Has(name) {
+			l.dropped = append(l.dropped, describe(past))
+		}
+	}
 	return l, nil
 }
 
@@ -147,7 +170,7 @@ func (l *List) score(m *Model, d *frame.Frame, rows []int) error {
 		}
 		floats.AddScaled(l.weights, ratio(len(rows), len(l.Risks)), explain.Importance(shares).Values)
 		for i, row := range rows {
-			l.Risks[row], l.raising[row], l.lowering[row] = risks[i], cmp.Or(raising[i], "nothing raises the risk"), lowering[i]
+			l.Risks[row], l.raising[row], l.lowering[row] = risks[i], cmp.Or(raising[i], "nothing stands out"), lowering[i]
 		}
 	}
 	return nil

@@ -32,10 +32,11 @@ type Model struct {
 	scores  []score
 
 	// The rest is set for a study's final model.
-	about   string
-	id      string
-	needsID bool // the user named id, so a file without it is a mistake
-	typical explain.Typical
+	about     string
+	pastNames []string
+	id        string
+	needsID   bool // the user named id, so a file without it is a mistake
+	typical   explain.Typical
 }
 
 // Encode writes what [learn.Save] would.
@@ -60,6 +61,7 @@ func Load(path string) (*Model, error) {
 func (s *Study) describeModel(id string, needsID bool) {
 	m, held := s.Model, s.HeldOut()
 	m.id, m.needsID, m.typical = id, needsID, explain.NewTypical(frame.Table("", s.all.inputs()...))
+	m.pastNames = s.Rows.Names()
 	m.about = fmt.Sprintf("Risk is the chance that %s, by %s fitted on %d past rows (held-out AUC %.2f).", s.records.meaning, m.Name, len(s.Events), held.AUC)
 	for _, fold := range s.FoldModels {
 		fold.typical = m.typical

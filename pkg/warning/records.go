@@ -121,21 +121,30 @@ func number(label string) (float64, bool) {
 
 // unfinishedCohorts marks the rows of cohorts in which most outcomes are still
 // to come. The few that are known belong to early leavers, and would teach the
-// model that such a cohort all leaves.
+// model that such a cohort all leaves. With no cohort named, a column of years
+// serves if such cohorts hold nearly all the rows that wait.
 func unfinishedCohorts(d *frame.Frame, cohort string, waits []bool) []bool {
-	unfinished := make([]bool, len(waits))
-	if cohort == "" {
-		return unfinished
-	}
-	groups, _ := d.GroupBy(cohort) // the name has been checked
-	for g := range groups.Len() {
-		rows := groups.Rows(g)
-		early := share(take(waits, rows)) > 0.5
-		for _, row := range rows {
-			unfinished[row] = early
+	const leastCover = 0.9
+	for _, c := range d.Columns() {
+		if c.Name() != cohort && (cohort != "" || !slices.Contains(waits, true) || !holdsYears(c)) {
+			continue
+		}
+		unfinished, covered := make([]bool, len(waits)), 0
+		groups, _ := d.GroupBy(c.Name()) // the name is d's own
+		for g := range groups.Len() {
+			rows := groups.Rows(g)
+			if waiting := count(take(waits, rows)); 2*waiting > len(rows) {
+				covered += waiting
+				for _, row := range rows {
+					unfinished[row] = true
+				}
+			}
+		}
+		if cohort != "" || ratio(covered, count(waits)) >= leastCover {
+			return unfinished
 		}
 	}
-	return unfinished
+	return make([]bool, len(waits))
 }
 
 // waitingCohort returns the rows with no outcome, or nil if they are so few as

@@ -41,7 +41,7 @@ func (t Task) screen(s *Study, current *frame.Frame) (screened, error) {
 		f := t.flawOf(c, found[c.Name()], s)
 		if f.Kept = slices.Contains(t.Keep, c.Name()); current != nil && (f.Flaw == "" || f.Kept) {
 			var why string
-			if why, err = describe(c).unusable(current, s.Rows); why != "" {
+			if why, err = describe(c).unusable(current, s.Rows.Names()); why != "" {
 				f = eval.Finding{Flaw: Unavailable, Detail: why}
 			}
 		}
@@ -94,9 +94,20 @@ func (t Task) generalFlaws(s *Study) (found map[string]eval.Finding, student str
 		}
 		student = screening.Group
 	}
+	most := 0
+	for _, c := range s.Rows.Columns() {
+		_, distinct := c.Ranks()
+		if c.Name() == t.Outcome || slices.Contains(t.Keep, c.Name()) || !holdsStudents(c, distinct, s.Events) {
+			continue
+		}
+		found[c.Name()] = eval.Finding{Flaw: eval.Identifier, Detail: "rows that share a value share the outcome, as one student's do"}
+		if distinct > most && (student == "" || most > 0) {
+			student, most = c.Name(), distinct
+		}
+	}
 	if t.ID != "" {
 		id, _ := s.Rows.Col(t.ID)
-		if _, distinct := id.Compact().Ranks(); distinct < id.Len()-id.MissingCount() {
+		if distinctValues(id) < id.Len()-id.MissingCount() {
 			student = t.ID
 		}
 	}
@@ -120,82 +131,18 @@ func (t Task) flawOf(c *frame.Column, general eval.Finding, s *Study) eval.Findi
 	if detail := partlyGivesAway(c, distinct, s.Events); detail != "" {
 		return eval.Finding{Flaw: eval.Giveaway, Detail: detail}
 	}
-	if c.Kind() == frame.Date {
-		return eval.Finding{Flaw: Calendar, Detail: "later students have later dates; turn it into an age or a number of days"}
+	if c.Kind() == frame.Date || holdsYears(c) {
+		return eval.Finding{Flaw: Calendar, Detail: "later students will have new values; turn it into an age or a length of time"}
 	}
 	if c.Floats() == nil && distinct > mostLevels {
 		return eval.Finding{Flaw: eval.Identifier, Detail: fmt.Sprintf("%d different values, and the limit is %d", distinct, mostLevels)}
 	}
 	for _, name := range t.Protected {
-		if other, _ := s.Rows.Col(name); !slices.Contains(t.Keep, name) && renames(c, other) {
-			return eval.Finding{Flaw: Protected, Detail: "it repeats " + name + " in other words"}
+		if other, _ := s.Rows.Col(name); !slices.Contains(t.Keep, name) && follows(c, other) {
+			return eval.Finding{Flaw: Protected, Detail: "it follows from " + name}
 		}
 	}
 	return eval.Finding{}
-}
-
-// partlyGivesAway finds what was written down after the fact for only some
-// students, such as a reason for leaving: rows that all but always share an
-// outcome, and are too many to do so by chance.
-func partlyGivesAway(c *frame.Column, distinct int, events []bool) string {
-	const purity, leastExpected, leastCover = 0.99, 12, 0.1
-	type tally struct{ rows, events int }
-	var empty, filled tally
-	codes, _ := c.Ranks()
-	byValue := make([]tally, distinct)
-	for row, code := range codes {
-		tallies := []*tally{&empty}
-		if code >= 0 {
-			tallies = []*tally{&filled, &byValue[code]}
-		}
-		for _, t := range tallies {
-			if t.rows++; events[row] {
-				t.events++
-			}
-		}
-	}
-	rate := share(events)
-	allAtRisk := func(t tally) bool {
-		return ratio(t.events, t.rows) >= purity && float64(t.rows)*(1-rate) >= leastExpected
-	}
-	switch {
-	case allAtRisk(filled):
-		return "it is filled in only for students at risk"
-	case allAtRisk(empty):
-		return "it is empty only for students at risk"
-	case filled.events == 0 && float64(filled.rows)*rate >= leastExpected:
-		return "it is empty for every student at risk"
-	case c.Floats() != nil && distinct > 2:
-		return ""
-	}
-	covered := 0
-	for _, t := range byValue {
-		if allAtRisk(t) {
-			covered += t.events
-		}
-	}
-	if cover := ratio(covered, count(events)); cover >= leastCover {
-		return fmt.Sprintf("some of its values all but always mean %q, and cover %.0f%% of that class", AtRisk, 100*cover)
-	}
-	return ""
-}
-
-// renames reports whether the values of two columns pair off one to one. Two
-// measures with no value in common between rows would, so values must repeat.
-func renames(a, b *frame.Column) bool {
-	codesA, distinct := a.Ranks()
-	codesB, _ := b.Ranks()
-	forth, back := map[int32]int32{}, map[int32]int32{}
-	for row, x := range codesA {
-		y := codesB[row]
-		to, seenX := forth[x]
-		from, seenY := back[y]
-		if seenX && to != y || seenY && from != x {
-			return false
-		}
-		forth[x], back[y] = y, x
-	}
-	return 2*distinct <= a.Len()
 }
 
 // Columns lists the columns that the model does not use, and why.

@@ -140,11 +140,14 @@ func (t Task) resolved(d *frame.Frame) (Task, error) {
 // enoughCases counts students, or rows if students is nil.
 func (s *Study) enoughCases(students []int32) error {
 	with, without := cases(s.Events, students)
-	if min(with, without) < fewestCases {
-		return fmt.Errorf("too few cases to learn from: %d students are at risk (%s) and %d are not, and it takes %d of each; add earlier cohorts, or check atRisk",
-			with, s.records.meaning, without, fewestCases)
+	if min(with, without) >= fewestCases {
+		return nil
 	}
-	return nil
+	advice := "add earlier cohorts, or check atRisk"
+	if waiting := len(s.records.waiting); waiting > 0 {
+		advice += fmt.Sprintf(". Another %d rows have no outcome, or are in a cohort that mostly has none: if an empty outcome means that the student stayed, fill it in", waiting)
+	}
+	return fmt.Errorf("too few cases to learn from: %d students are at risk (%s) and %d are not, and it takes %d of each; %s", with, s.records.meaning, without, fewestCases, advice)
 }
 
 // validate fits the final model, and a model for each fold and for the latest cohort.

@@ -1,0 +1,121 @@
+package warning
+
+import (
+	"fmt"
+	"math"
+	"regexp"
+	"slices"
+
+	"edmlab/pkg/eval"
+	"edmlab/pkg/frame"
+)
+
+// partlyGivesAway finds what was written down after the fact for only some
+// students, such as a reason for leaving: rows that all but always share an
+// outcome, and are too many to do so by chance.
+func partlyGivesAway(c *frame.Column, distinct int, events []bool) string {
+	const purity, leastExpected, leastCover = 0.99, 12, 0.1
+	type tally struct{ rows, events int }
+	var empty, filled tally
+	codes, _ := c.Ranks()
+	byValue := make([]tally, distinct)
+	for row, code := range codes {
+		tallies := []*tally{&empty}
+		if code >= 0 {
+			tallies = []*tally{&filled, &byValue[code]}
+		}
+		for _, t := range tallies {
+			if t.rows++; events[row] {
+				t.events++
+			}
+		}
+	}
+	rate := share(events)
+	allAtRisk := func(t tally) bool {
+		return ratio(t.events, t.rows) >= purity && float64(t.rows)*(1-rate) >= leastExpected
+	}
+	switch {
+	case allAtRisk(filled):
+		return "it is filled in only for students at risk"
+	case allAtRisk(empty):
+		return "it is empty only for students at risk"
+	case filled.events == 0 && float64(filled.rows)*rate >= leastExpected:
+		return "it is empty for every student at risk"
+	case empty.events == 0 && float64(empty.rows)*rate >= leastExpected:
+		return "it is filled in for every student at risk, and not for others"
+	case c.Floats() != nil && distinct > 2:
+		return ""
+	}
+	covered := 0
+	for _, t := range byValue {
+		if allAtRisk(t) {
+			covered += t.events
+		}
+	}
+	if cover := ratio(covered, count(events)); cover >= leastCover {
+		return fmt.Sprintf("some of its values all but always mean %q, and cover %.0f%% of that class", AtRisk, 100*cover)
+	}
+	return ""
+}
+
+// follows reports whether each value of source always comes with the same value
+// of c, as an age does with its band. Values that never repeat would do so by default.
+func follows(c, source *frame.Column) bool {
+	const leastRepeats = 4
+	codes, _ := c.Ranks()
+	sources, distinct := source.Ranks()
+	paired := map[int32]int32{}
+	for row, from := range sources {
+		if to, seen := paired[from]; seen && to != codes[row] {
+			return false
+		}
+		paired[from] = codes[row]
+	}
+	return leastRepeats*distinct <= c.Len()
+}
+
+// holdsStudents reports whether c puts the rows in many small sets that each
+// share an outcome, as the repeated number of a student does whatever its name.
+func holdsStudents(c *frame.Column, distinct int, events []bool) bool {
+	const fewest, mostRowsEach, leastExpected, mostOfExpected = 30, 40, 12, 0.05
+	if distinct < fewest || distinct*mostRowsEach < c.Len() || c.Kind() == frame.Date ||
+		slices.ContainsFunc(c.Floats(), func(v float64) bool { return v-math.Floor(v) > 0 }) {
+		return false
+	}
+	codes, _ := c.Ranks()
+	earlier := slices.Repeat([]int{-1}, distinct)
+	var pairs, unlike float64
+	for row, code := range codes {
+		if code < 0 {
+			continue
+		}
+		if earlier[code] >= 0 {
+			if pairs++; events[earlier[code]] != events[row] {
+				unlike++
+			}
+		}
+		earlier[code] = row
+	}
+	expected := pairs * 2 * share(events) * (1 - share(events))
+	return expected >= leastExpected && unlike <= mostOfExpected*expected && !ordersOutcomes(c, events)
+}
+
+// ordersOutcomes tells a mark on which the outcome turns from an arbitrary number.
+func ordersOutcomes(c *frame.Column, events []bool) bool {
+	rows, _ := frame.CompleteRows(c)
+	return c.Floats() != nil && math.Abs((&eval.Risks{Scores: take(c.Floats(), rows), Events: take(events, rows)}).AUC()-0.5) > 0.4
+}
+
+var year = regexp.MustCompile(`(^|\D)(19[5-9]|20[0-9])\d([0-3]?\d)?(\D|$)`)
+
+// holdsYears reports whether every value is a year or a term with its year.
+func holdsYears(c *frame.Column) bool {
+	const mostPeriods = 100
+	if _, distinct := c.Ranks(); distinct == 0 || distinct > mostPeriods || c.Kind() == frame.Date {
+		return false
+	}
+	_, levels := c.Compact().Factor()
+	return !slices.ContainsFunc(levels, func(level string) bool {
+		return !year.MatchString(level) || c.Kind() == frame.Number && !year.MatchString(level[:min(4, len(level))])
+	})
+}
