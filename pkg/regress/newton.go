@@ -8,6 +8,7 @@ import (
 
 	"edmlab/internal/parallel"
 	"edmlab/pkg/internal/lsq"
+	"edmlab/pkg/internal/vec"
 )
 
 const (
@@ -132,23 +133,30 @@ func (c *climb) agreement(change []float64) (helps, harms float64) {
 }
 
 func (c *climb) evaluate() {
-	const block = 512 // keeps the product of factors of up to 2 finite
+	const block, farthest = 4096, 600
 	parts := make([]float64, (len(c.y)+block-1)/block)
 	parallel.Blocks(len(c.y), block, func(part, from, to int) {
+		// roots is first the root of the odds against each row's own outcome.
+		y, eta, roots, working := c.y[from:to], c.eta[from:to], c.scale[from:to], c.working[from:to]
 		misfit, product := 0.0, 1.0
-		for i := from; i < to; i++ {
-			sign := 2*c.y[i] - 1
-			margin := sign * c.eta[i]
-			root := math.Exp(-min(math.Abs(margin), 600) / 2)
-			odds := root * root
-			product *= 1 + odds
-			c.scale[i], c.working[i] = root/(1+odds), sign*(1+odds)
-			if margin < 0 {
-				misfit += margin
-				c.working[i] /= odds
+		for i, v := range eta {
+			against := (1 - 2*y[i]) * v
+			if math.Abs(against) > farthest {
+				misfit += max(0, against-farthest)
+				against = math.Copysign(farthest, against)
+			}
+			roots[i] = against / 2
+		}
+		vec.Exp(roots)
+		for i, root := range roots {
+			total := 1 + root*root
+			roots[i], working[i] = root/total, (2*y[i]-1)*total
+			// One logarithm serves many factors, for as long as their product stays in range.
+			if product *= total; product > 1e40 {
+				misfit, product = misfit+math.Log(product), 1
 			}
 		}
-		parts[part] = misfit - math.Log(product)
+		parts[part] = -misfit - math.Log(product)
 	})
 	c.logLikelihood = floats.Sum(parts)
 	c.objective = c.logLikelihood

@@ -110,7 +110,9 @@ func (settings Cox) Fit(d *frame.Frame, c Columns, predictors ...string) (*CoxMo
 func (m *CoxModel) keepBaselines(s *sample, l *partialLikelihood) {
 	baselines := make([]baseline, len(s.strata.levels))
 	for i, stratum := range s.strata.codes {
-		baselines[stratum].end = max(baselines[stratum].end, s.times[s.timeCodes[i]])
+		if t := s.times[s.timeCodes[i]]; t > baselines[stratum].end {
+			baselines[stratum].end = t
+		}
 	}
 	for k, at := range l.moments {
 		b := &baselines[at.stratum]

@@ -8,6 +8,7 @@ import (
 
 	"edmlab/internal/parallel"
 	"edmlab/pkg/internal/lsq"
+	"edmlab/pkg/internal/vec"
 )
 
 // moment is a time at which somebody in a stratum dropped out. In sorted rows,
@@ -62,13 +63,15 @@ func newLikelihood(s *sample, x [][]float64, ties Ties) *partialLikelihood {
 	n := len(order)
 	l.risk, l.rowRoots, l.residuals = make([]float64, n), make([]float64, n), make([]float64, n)
 	l.sums = make([]riskSums, len(l.moments))
-	l.eachColumn(func(j int) {
-		l.centres[j] = floats.Sum(x[j]) / float64(n)
-		sorted, source, centre := make([]float64, n), x[j], l.centres[j]
-		for i, row := range order {
-			sorted[i] = source[row] - centre
+	parallel.Blocks(len(x), 1+jobCells/n, func(_, from, to int) {
+		for j := from; j < to; j++ {
+			l.centres[j] = floats.Sum(x[j]) / float64(n)
+			sorted, source, centre := make([]float64, n), x[j], l.centres[j]
+			for i, row := range order {
+				sorted[i] = source[row] - centre
+			}
+			l.x[j], l.means[j] = sorted, make([]float64, 2*len(l.moments))
 		}
-		l.x[j], l.means[j] = sorted, make([]float64, 2*len(l.moments))
 	})
 	return l
 }
@@ -76,26 +79,15 @@ func newLikelihood(s *sample, x [][]float64, ties Ties) *partialLikelihood {
 // jobCells is how much arithmetic pays for a goroutine.
 const jobCells = 1 << 15
 
-func (l *partialLikelihood) eachColumn(job func(j int)) {
-	parallel.Blocks(len(l.x), 1+jobCells/len(l.risk), func(_, from, to int) {
-		for j := from; j < to; j++ {
-			job(j)
-		}
-	})
-}
-
 // evaluate returns the log likelihood at beta, and leaves the state there.
 func (l *partialLikelihood) evaluate(beta []float64) (logLikelihood float64) {
 	linear := l.residuals
 	parallel.Blocks(len(linear), jobCells/16, func(_, from, to int) {
 		block := linear[from:to]
 		clear(block)
-		for j, b := range beta {
-			floats.AddScaled(block, b, l.x[j][from:to])
-		}
-		for i, v := range block {
-			l.risk[from+i] = math.Exp(v)
-		}
+		vec.AddColumns(block, l.x, from, beta)
+		copy(l.risk[from:to], block)
+		vec.Exp(l.risk[from:to])
 	})
 	// One logarithm serves many factors, for as long as their product stays in range.
 	atRisk, product := 0.0, 1.0
@@ -104,9 +96,14 @@ func (l *partialLikelihood) evaluate(beta []float64) (logLikelihood float64) {
 		if m.closes {
 			atRisk = 0
 		}
-		tied := floats.Sum(l.risk[m.start:m.lastEvent])
-		atRisk += tied + floats.Sum(l.risk[m.lastEvent:m.end])
-		logLikelihood += floats.Sum(linear[m.start:m.lastEvent])
+		var tied, others, observed float64
+		for i := m.start; i < m.lastEvent; i++ {
+			tied, observed = tied+l.risk[i], observed+linear[i]
+		}
+		for _, risk := range l.risk[m.lastEvent:m.end] {
+			others += risk
+		}
+		atRisk, logLikelihood = atRisk+tied+others, logLikelihood+observed
 		var sums riskSums
 		share := 0.0
 		if l.ties == Efron {
@@ -152,17 +149,10 @@ func (l *partialLikelihood) derivatives(weight func(moment) float64) (score []fl
 		}
 	}
 	score = make([]float64, len(l.x))
-	l.eachColumn(func(j int) {
-		x, means, atRisk := l.x[j], l.means[j], 0.0
-		score[j] = floats.Dot(x, l.residuals)
-		for k := len(l.moments) - 1; k >= 0; k-- {
-			m := &l.moments[k]
-			if m.closes {
-				atRisk = 0
-			}
-			tied := floats.Dot(x[m.start:m.lastEvent], l.risk[m.start:m.lastEvent])
-			atRisk += tied + floats.Dot(x[m.lastEvent:m.end], l.risk[m.lastEvent:m.end])
-			means[2*k], means[2*k+1] = atRisk-tied*l.sums[k].fd2/l.sums[k].d2, tied
+	parallel.Blocks(len(l.x), together*(1+jobCells/len(l.risk)), func(_, from, to int) {
+		vec.AddDots(score[from:to], l.x[from:to], 0, l.residuals)
+		for j := from; j < to; j += together {
+			l.sumRiskSets(j)
 		}
 	})
 	information, between := lsq.Gram(l.x, l.rowRoots), lsq.Gram(l.means, meanRoots)
@@ -177,6 +167,42 @@ func (l *partialLikelihood) derivatives(weight func(moment) float64) (score []fl
 		}
 	}
 	return score, information
+}
+
+// together is how many columns share a pass, so that no addition waits for the last.
+const together = 4
+
+// sumRiskSets fills the means of the columns from first on.
+func (l *partialLikelihood) sumRiskSets(first int) {
+	var x, means [together][]float64
+	for j := range x {
+		column := min(first+j, len(l.x)-1)
+		x[j], means[j] = l.x[column], l.means[column]
+	}
+	risk := l.risk
+	a, b, c, d := x[0][:len(risk)], x[1][:len(risk)], x[2][:len(risk)], x[3][:len(risk)]
+	var atRisk [together]float64
+	for k := len(l.moments) - 1; k >= 0; k-- {
+		m := &l.moments[k]
+		if m.closes {
+			clear(atRisk[:])
+		}
+		var sa, sb, sc, sd float64
+		for i := m.start; i < m.lastEvent; i++ {
+			r := risk[i]
+			sa, sb, sc, sd = sa+r*a[i], sb+r*b[i], sc+r*c[i], sd+r*d[i]
+		}
+		tied := [together]float64{sa, sb, sc, sd}
+		for i := m.lastEvent; i < m.end; i++ {
+			r := risk[i]
+			sa, sb, sc, sd = sa+r*a[i], sb+r*b[i], sc+r*c[i], sd+r*d[i]
+		}
+		removed := l.sums[k].fd2 / l.sums[k].d2
+		for j, sum := range [together]float64{sa, sb, sc, sd} {
+			atRisk[j] += sum
+			means[j][2*k], means[j][2*k+1] = atRisk[j]-tied[j]*removed, tied[j]
+		}
+	}
 }
 
 func unweighted(moment) float64 { return 1 }

@@ -6,6 +6,8 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"edmlab/internal/parallel"
 	"edmlab/pkg/frame"
 	"edmlab/pkg/internal/lsq"
@@ -130,11 +132,11 @@ func (m *Matrix) Support() []int {
 func rowsBehind(column []float64, dummy bool) int {
 	nonZero := 0
 	for _, v := range column {
-		if v != 0 {
-			if nonZero++; v != 1 && !dummy {
-				return len(column)
-			}
+		if !dummy && v*(v-1) != 0 {
+			return len(column)
 		}
+		size := math.Float64bits(v) << 1 // counted without a branch, which a 0/1 column would defeat
+		nonZero += int((size | -size) >> 63)
 	}
 	if dummy || nonZero == len(column) {
 		return nonZero
@@ -184,6 +186,9 @@ func finite(e *expr, d *frame.Frame, rows []int) ([]float64, error) {
 	values, err := e.numbers(d)
 	if err != nil {
 		return nil, err
+	}
+	if sum := floats.Sum(values); sum-sum == 0 {
+		return values, nil
 	}
 	var inputs [][]float64
 	for i, v := range values {

@@ -84,17 +84,17 @@ func multiplyPlain(out, a, b *[blockRows]float64) {
 }
 
 // addTilePlain adds the nine dot products between the columns of a and b. Its
-// four running sums mirror the lanes of the assembly, so both give the same bits.
+// eight running sums mirror the lanes of the assembly, so both give the same bits.
 func addTilePlain(sums *[9]float64, a, b *tile) {
 	for cell := range sums {
 		u, v := (*[blockRows]float64)(a[cell/3*blockRows:]), (*[blockRows]float64)(b[cell%3*blockRows:])
-		var s0, s1, s2, s3 float64
-		for i := 0; i < blockRows-3; i += 4 {
-			s0 = math.FMA(u[i], v[i], s0)
-			s1 = math.FMA(u[i+1], v[i+1], s1)
-			s2 = math.FMA(u[i+2], v[i+2], s2)
-			s3 = math.FMA(u[i+3], v[i+3], s3)
+		var s0, s1, s2, s3, s4, s5, s6, s7 float64
+		for i := 0; i < blockRows-7; i += 8 {
+			s0, s1 = math.FMA(u[i], v[i], s0), math.FMA(u[i+1], v[i+1], s1)
+			s2, s3 = math.FMA(u[i+2], v[i+2], s2), math.FMA(u[i+3], v[i+3], s3)
+			s4, s5 = math.FMA(u[i+4], v[i+4], s4), math.FMA(u[i+5], v[i+5], s5)
+			s6, s7 = math.FMA(u[i+6], v[i+6], s6), math.FMA(u[i+7], v[i+7], s7)
 		}
-		sums[cell] += (s0 + s2) + (s1 + s3)
+		sums[cell] += ((s0 + s4) + (s2 + s6)) + ((s1 + s5) + (s3 + s7))
 	}
 }

@@ -7,11 +7,14 @@ import "golang.org/x/sys/cpu"
 func vectorised() bool { return cpu.X86.HasAVX2 && cpu.X86.HasFMA }
 
 func addTile(sums *[9]float64, a, b *tile) {
-	if vectorised() {
+	switch {
+	case cpu.X86.HasAVX512F:
+		addTileAVX512(sums, a, b)
+	case vectorised():
 		addTileAVX2(sums, a, b)
-		return
+	default:
+		addTilePlain(sums, a, b)
 	}
-	addTilePlain(sums, a, b)
 }
 
 func multiply(out, a, b *[blockRows]float64) {
@@ -21,6 +24,9 @@ func multiply(out, a, b *[blockRows]float64) {
 	}
 	multiplyPlain(out, a, b)
 }
+
+//go:noescape
+func addTileAVX512(sums *[9]float64, a, b *tile)
 
 //go:noescape
 func addTileAVX2(sums *[9]float64, a, b *tile)

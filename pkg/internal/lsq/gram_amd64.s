@@ -5,57 +5,71 @@
 
 #define COLUMN (const_blockRows*8)
 
-// ROW multiplies one column of a into the three columns of b held in Y9 to Y11.
-#define ROW(offset, s0, s1, s2) \
-	VMOVUPD     offset(SI)(AX*1), Y12; \
-	VFMADD231PD Y9, Y12, s0;           \
-	VFMADD231PD Y10, Y12, s1;          \
-	VFMADD231PD Y11, Y12, s2
+// ROW multiplies one column of a into three columns of b.
+#define ROW(offset, v, b0, b1, b2, s0, s1, s2) \
+	VMOVUPD     offset(SI)(AX*1), v; \
+	VFMADD231PD b0, v, s0;           \
+	VFMADD231PD b1, v, s1;           \
+	VFMADD231PD b2, v, s2
 
-// STORE adds the four lanes of one accumulator to its sum.
-#define STORE(wide, low, offset) \
-	VEXTRACTF128 $1, wide, X12;        \
-	VADDPD       X12, low, low;        \
-	VHADDPD      low, low, low;        \
-	VADDSD       offset(DX), low, low; \
-	VMOVSD       low, offset(DX)
+// PASS sums the products of one vector in every eight rows, from the byte at AX.
+#define PASS(loop, v, b0, b1, b2, s0, s1, s2, s3, s4, s5, s6, s7, s8) \
+	EACH(CLEAR);                               \
+loop:                                          \
+	VMOVUPD (DI)(AX*1), b0;                    \
+	VMOVUPD COLUMN(DI)(AX*1), b1;              \
+	VMOVUPD (2*COLUMN)(DI)(AX*1), b2;          \
+	ROW(0, v, b0, b1, b2, s0, s1, s2);         \
+	ROW(COLUMN, v, b0, b1, b2, s3, s4, s5);    \
+	ROW((2*COLUMN), v, b0, b1, b2, s6, s7, s8); \
+	ADDQ $64, AX;                              \
+	CMPQ AX, $COLUMN;                          \
+	JLT  loop
+
+// EACH repeats a step for every accumulator, under its three names.
+#define EACH(STEP) \
+	STEP(0, Z0, Y0, X0); STEP(1, Z1, Y1, X1); STEP(2, Z2, Y2, X2); \
+	STEP(3, Z3, Y3, X3); STEP(4, Z4, Y4, X4); STEP(5, Z5, Y5, X5); \
+	STEP(6, Z6, Y6, X6); STEP(7, Z7, Y7, X7); STEP(8, Z8, Y8, X8)
+
+#define CLEAR(i, z, y, x) VXORPD x, x, x
+#define SAVE(i, z, y, x) VMOVUPD y, (32*i)(SP)
+#define ADD_SAVED(i, z, y, x) VADDPD (32*i)(SP), y, y
+#define ADD_HIGH(i, z, y, x) VEXTRACTF64X4 $1, z, Y12; VADDPD Y12, y, y
+
+// STORE adds four lanes to their sum.
+#define STORE(i, z, y, x) \
+	VEXTRACTF128 $1, y, X12;      \
+	VADDPD       X12, x, x;       \
+	VUNPCKHPD    x, x, X12;       \
+	VADDSD       X12, x, x;       \
+	VADDSD       (8*i)(DX), x, x; \
+	VMOVSD       x, (8*i)(DX)
+
+// func addTileAVX512(sums *[9]float64, a, b *tile)
+TEXT ·addTileAVX512(SB), NOSPLIT, $0-24
+	MOVQ sums+0(FP), DX
+	MOVQ a+8(FP), SI
+	MOVQ b+16(FP), DI
+	XORQ AX, AX
+	PASS(all, Z12, Z9, Z10, Z11, Z0, Z1, Z2, Z3, Z4, Z5, Z6, Z7, Z8)
+	EACH(ADD_HIGH)
+	EACH(STORE)
+	VZEROUPPER
+	RET
 
 // func addTileAVX2(sums *[9]float64, a, b *tile)
-TEXT ·addTileAVX2(SB), NOSPLIT, $0-24
-	MOVQ   sums+0(FP), DX
-	MOVQ   a+8(FP), SI
-	MOVQ   b+16(FP), DI
-	VXORPD Y0, Y0, Y0
-	VXORPD Y1, Y1, Y1
-	VXORPD Y2, Y2, Y2
-	VXORPD Y3, Y3, Y3
-	VXORPD Y4, Y4, Y4
-	VXORPD Y5, Y5, Y5
-	VXORPD Y6, Y6, Y6
-	VXORPD Y7, Y7, Y7
-	VXORPD Y8, Y8, Y8
-	XORQ   AX, AX
-
-loop:
-	VMOVUPD (DI)(AX*1), Y9
-	VMOVUPD COLUMN(DI)(AX*1), Y10
-	VMOVUPD (2*COLUMN)(DI)(AX*1), Y11
-	ROW(0, Y0, Y1, Y2)
-	ROW(COLUMN, Y3, Y4, Y5)
-	ROW((2*COLUMN), Y6, Y7, Y8)
-	ADDQ    $32, AX
-	CMPQ    AX, $COLUMN
-	JLT     loop
-
-	STORE(Y0, X0, 0)
-	STORE(Y1, X1, 8)
-	STORE(Y2, X2, 16)
-	STORE(Y3, X3, 24)
-	STORE(Y4, X4, 32)
-	STORE(Y5, X5, 40)
-	STORE(Y6, X6, 48)
-	STORE(Y7, X7, 56)
-	STORE(Y8, X8, 64)
+TEXT ·addTileAVX2(SB), NOSPLIT, $288-24
+	MOVQ sums+0(FP), DX
+	MOVQ a+8(FP), SI
+	MOVQ b+16(FP), DI
+	XORQ AX, AX
+	PASS(low, Y12, Y9, Y10, Y11, Y0, Y1, Y2, Y3, Y4, Y5, Y6, Y7, Y8)
+	EACH(SAVE)
+	MOVQ $32, AX
+	PASS(high, Y12, Y9, Y10, Y11, Y0, Y1, Y2, Y3, Y4, Y5, Y6, Y7, Y8)
+	EACH(ADD_SAVED)
+	EACH(STORE)
 	VZEROUPPER
 	RET
 

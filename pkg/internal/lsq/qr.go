@@ -11,6 +11,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"edmlab/internal/parallel"
+	"edmlab/pkg/internal/vec"
 )
 
 const (
@@ -75,11 +76,7 @@ func Pick[T any](values []T, which []int) []T {
 // Combine returns x·beta for n rows.
 func Combine(x [][]float64, beta []float64, n int) []float64 {
 	sum := make([]float64, n)
-	parallel.Blocks(n, 16*blockRows, func(_, from, to int) {
-		for j, column := range x {
-			floats.AddScaled(sum[from:to], beta[j], column[from:to])
-		}
-	})
+	parallel.Blocks(n, 16*blockRows, func(_, from, to int) { vec.AddColumns(sum[from:to], x, from, beta) })
 	return sum
 }
 

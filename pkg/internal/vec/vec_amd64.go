@@ -1,0 +1,49 @@
+//go:build !purego
+
+package vec
+
+import "golang.org/x/sys/cpu"
+
+var vectorised = cpu.X86.HasAVX2 && cpu.X86.HasFMA
+
+// whole is how many of the values the assembly takes. Each function below
+// returns it, and leaves the rest to plain Go.
+func whole(values []float64) int {
+	if vectorised {
+		return len(values) &^ (lanes - 1)
+	}
+	return 0
+}
+
+func addGroup(out []float64, g *group, weights *[lanes]float64) int {
+	n := whole(out)
+	if n > 0 {
+		addGroupAVX2(out[:n], g, weights)
+	}
+	return n
+}
+
+func dotGroup(v []float64, g *group, parts *[lanes][lanes]float64) int {
+	n := whole(v)
+	if n > 0 {
+		dotGroupAVX2(v[:n], g, parts)
+	}
+	return n
+}
+
+func expVectors(x []float64, terms *expTerms) int {
+	n := whole(x)
+	if n > 0 {
+		expAVX2(x[:n], terms)
+	}
+	return n
+}
+
+//go:noescape
+func addGroupAVX2(out []float64, columns *group, weights *[lanes]float64)
+
+//go:noescape
+func dotGroupAVX2(v []float64, columns *group, parts *[lanes][lanes]float64)
+
+//go:noescape
+func expAVX2(x []float64, terms *expTerms)

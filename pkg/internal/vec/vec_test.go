@@ -1,0 +1,55 @@
+package vec
+
+import (
+	"math"
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"gonum.org/v1/gonum/floats"
+)
+
+// results runs every loop on so many rows of random columns.
+func results(rows, width int) (columns [][]float64, weights, combined, dots, exponentials []float64) {
+	random := rand.New(rand.NewPCG(uint64(rows), uint64(width)))
+	draw := func(n int) (values []float64) {
+		for range n {
+			values = append(values, 20*random.NormFloat64())
+		}
+		return values
+	}
+	for range width {
+		columns = append(columns, draw(1+rows))
+	}
+	weights, combined, dots = draw(width), make([]float64, rows), make([]float64, width)
+	exponentials = slices.Clone(columns[0])
+	AddColumns(combined, columns, 1, weights)
+	AddDots(dots, columns, 1, columns[0][:rows])
+	Exp(exponentials)
+	return columns, weights, combined, dots, exponentials
+}
+
+func TestLoopsMatchTheirDefinitions(t *testing.T) {
+	for rows := range 40 {
+		columns, weights, combined, dots, exponentials := results(rows, 1+rows%9)
+		for j, column := range columns {
+			floats.AddScaled(combined, -weights[j], column[1:])
+			dots[j] -= floats.Dot(column[1:], columns[0][:rows])
+		}
+		if miss := floats.Norm(append(combined, dots...), 1); !(miss < 1e-9) {
+			t.Errorf("products of %d rows are off by %g", rows, miss)
+		}
+		for i, got := range exponentials {
+			if want := math.Exp(columns[0][i]); !(math.Abs(got/want-1) < 1e-15) {
+				t.Errorf("exp(%v) = %v, want %v", columns[0][i], got, want)
+			}
+		}
+	}
+}
+
+func TestExpAtItsEnds(t *testing.T) {
+	x := slices.Repeat([]float64{math.Inf(-1), -800, 0, 800, math.Inf(1), math.NaN(), 0}, 2)
+	if Exp(x); !floats.Same(x, slices.Repeat([]float64{0, 0, 1, math.Inf(1), math.Inf(1), math.NaN(), 1}, 2)) {
+		t.Errorf("got %v", x)
+	}
+}
