@@ -17,7 +17,7 @@ type Validation struct {
 	Folds     []Metrics // one for each fold of Plan
 	Mean, SD  Metrics   // over the folds for which each metric exists
 	Baseline  Metrics   // the mean for learn.Majority on the same folds
-	OutOfFold *Scored   // each row once, in the frame's order; repeats are averaged
+	OutOfFold *Scored   // each row once, in the frame's order, from the first repeat
 }
 
 // CrossValidate fits learner on each fold's training rows and scores its test
@@ -92,7 +92,7 @@ func eachFold(learner learn.Learner, d *frame.Frame, target string, plan *Plan, 
 }
 
 func newValidation(plan *Plan, folds []*Scored, baseline Metrics) *Validation {
-	v := &Validation{Plan: plan, Folds: mapped(folds, (*Scored).Metrics), Baseline: baseline, OutOfFold: pool(folds)}
+	v := &Validation{Plan: plan, Folds: mapped(folds, (*Scored).Metrics), Baseline: baseline, OutOfFold: pool(plan, folds)}
 	v.Mean = summarise(v.Folds, v.OutOfFold.Len(), definedMean)
 	v.SD = summarise(v.Folds, v.OutOfFold.Len(), definedSD)
 	return v

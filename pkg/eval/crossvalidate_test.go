@@ -130,3 +130,11 @@ func ExampleCrossValidate() {
 	fmt.Printf("AUC %.1f against a baseline of %.1f\n", v.Mean.AUC, v.Baseline.AUC)
 	// Output: AUC 0.9 against a baseline of 0.5
 }
+
+func TestOutOfFoldIsTheFirstRepeatAlone(t *testing.T) {
+	d := learntest.Students(200, 2, 0, 1)
+	outOfFold := func(repeats int) *Scored {
+		return must(CrossValidate(tree.CART{}, d, outcome, Stratified{Repeats: repeats, Seed: 1})).OutOfFold
+	}
+	same(t, "predictions", outOfFold(1), outOfFold(3))
+}

@@ -255,11 +255,14 @@ func (s *Scored) Metrics() Metrics {
 	return m
 }
 
-// pool joins the folds' predictions in the order of the frame's rows. A row
-// scored in several repeats gets the mean of its predictions.
-func pool(folds []*Scored) *Scored {
+// pool joins the predictions of a plan's first repeat, in the order of the
+// frame's rows. A mean over repeats would be an ensemble's, and score too well.
+func pool(plan *Plan, folds []*Scored) *Scored {
 	all := &Scored{Classes: folds[0].Classes, Prob: make([][]float64, len(folds[0].Prob))}
-	for _, fold := range folds {
+	for i, fold := range folds {
+		if plan.Folds[i].Repeat != plan.Folds[0].Repeat {
+			continue
+		}
 		all.Rows = append(all.Rows, fold.Rows...)
 		all.Actual = append(all.Actual, fold.Actual...)
 		all.Observed = append(all.Observed, fold.Observed...)
@@ -268,19 +271,7 @@ func pool(folds []*Scored) *Scored {
 			all.Prob[k] = append(all.Prob[k], prob...)
 		}
 	}
-	places := make([][]int, slices.Max(all.Rows)+1)
-	for place, row := range all.Rows {
-		places[row] = append(places[row], place)
-	}
-	places = slices.DeleteFunc(places, func(of []int) bool { return of == nil })
-	means := func(values []float64) []float64 {
-		return mapped(places, func(of []int) float64 { return stat.Mean(take(values, of), nil) })
-	}
-	pooled := all.Take(mapped(places, func(of []int) int { return of[0] }))
-	if all.Classes == nil {
-		pooled.Fitted = means(all.Fitted)
-	} else {
-		pooled.Prob = mapped(all.Prob, means)
-	}
-	return pooled
+	order := upTo(len(all.Rows))
+	slices.SortFunc(order, func(a, b int) int { return all.Rows[a] - all.Rows[b] })
+	return all.Take(order)
 }
