@@ -69,6 +69,13 @@ func (s Source) Publish(name string, value any) {
 	s.credit()
 }
 
+// Save is Publish for a table that is too long to read in a report: it is
+// saved in the same way, and not shown.
+func (s Source) Save(name string, t table) {
+	Check(checkName(name))
+	Check(record.Append(record.Entry{Kind: record.Table, Name: name, Value: encode(t), Source: s.Label, MinGroup: s.minGroup()}))
+}
+
 // Confidential has `edmlab run` save a table of individuals as
 // tables/<name>.csv and tables/<name>.xlsx, readable by their owner alone.
 // Nothing of the table is shown, so it reaches neither notebook nor report.

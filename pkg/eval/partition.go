@@ -14,14 +14,19 @@ type Partition struct {
 	Sets
 	Trial *frame.Frame // Train, or a stratified sample of it
 	Folds *Plan        // of Trial
+
+	grouped       *frame.Frame // Trial with its grouping column
+	group, target string
 }
 
 // Folds returns folds of Clean: grouped by Group if there is one, else stratified.
-func (s *Screening) Folds(folds int, seed uint64) Splitter {
-	if s.Group != "" {
-		return Grouped{Column: s.Group, Folds: folds, Seed: seed}
+func (s *Screening) Folds(folds int, seed uint64) Splitter { return foldsBy(s.Group, folds, 1, seed) }
+
+func foldsBy(group string, folds, repeats int, seed uint64) Splitter {
+	if group != "" {
+		return Grouped{Column: group, Folds: folds, Repeats: repeats, Seed: seed}
 	}
-	return Stratified{Folds: folds, Seed: seed}
+	return Stratified{Folds: folds, Repeats: repeats, Seed: seed}
 }
 
 // Partition holds out a quarter of Clean, with each student on one side of
@@ -37,12 +42,25 @@ func (s *Screening) Partition(folds, trialRows int, seed uint64) (*Partition, er
 	if err != nil {
 		return nil, err
 	}
-	trial, inner, err := prepare(trial, s.target, s.Folds(folds, seed))
-	if err != nil {
+	p := &Partition{Sets: held.sets(inputs), grouped: trial, group: s.Group, target: s.target}
+	if p.Trial, p.Folds, err = p.cut(folds, 1, seed); err != nil {
 		return nil, fmt.Errorf("with a quarter of the rows set aside for testing, %w", err)
 	}
-	inner.Reserved = nil
-	return &Partition{held.sets(inputs), trial, inner}, nil
+	return p, nil
+}
+
+// Repeated returns as many folds of Trial as Folds has, cut afresh for each repeat.
+func (p *Partition) Repeated(repeats int, seed uint64) (*Plan, error) {
+	_, plan, err := p.cut(len(p.Folds.Folds), repeats, seed)
+	return plan, err
+}
+
+func (p *Partition) cut(folds, repeats int, seed uint64) (*frame.Frame, *Plan, error) {
+	trial, plan, err := prepare(p.grouped, p.target, foldsBy(p.group, folds, repeats, seed))
+	if err == nil {
+		plan.Reserved = nil
+	}
+	return trial, plan, err
 }
 
 func sample(d *frame.Frame, target string, size int, seed uint64) (*frame.Frame, error) {

@@ -10,9 +10,10 @@ import (
 )
 
 // ProfilePlot draws each of the first 36 inputs by class: box plots of a
-// number, and the class shares within each value of a category or a yes-or-no.
+// number, and the class shares within each value of a category or of a number
+// with few values.
 func ProfilePlot(d *frame.Frame, target string) *chart.Figure {
-	const mostPanels = 36
+	const mostPanels, mostCounted = 36, 8
 	y, err := readStrata(d, target)
 	if err != nil {
 		return chart.Failed(err)
@@ -23,7 +24,7 @@ func ProfilePlot(d *frame.Frame, target string) *chart.Figure {
 	inputs := slices.DeleteFunc(slices.Clone(d.Columns()), func(c *frame.Column) bool { return c.Name() == y.Target })
 	f := chart.Grid("Each input by "+y.Target, 3, mapped(inputs[:min(len(inputs), mostPanels)], func(c *frame.Column) *chart.Figure {
 		panel := sharesPanel
-		if c.Floats() != nil && distinctValues(c) > 2 {
+		if c.Floats() != nil && distinctValues(c) > mostCounted {
 			panel = boxPanel
 		}
 		f := panel(c, y)

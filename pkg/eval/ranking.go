@@ -139,8 +139,12 @@ func (r *Ranking) PValues() []float64 {
 
 // Table lists the combinations and the baseline, best first, with their mean
 // scores over the folds. Its notes name those that failed.
-func (r *Ranking) Table() *frame.Frame {
-	entries, p := append(slices.Clip(r.Entries), r.Baseline), append(r.PValues(), math.NaN())
+func (r *Ranking) Table() *frame.Frame { return r.Top(len(r.Entries)) }
+
+// Top is Table for the best n combinations and the baseline.
+func (r *Ranking) Top(n int) *frame.Frame {
+	n = max(0, min(n, len(r.Entries)))
+	entries, p := append(r.Entries[:n:n], r.Baseline), append(r.PValues()[:n], math.NaN())
 	order := upTo(len(entries))
 	slices.SortStableFunc(order, func(a, b int) int { return r.compare(entries[a], entries[b]) })
 	entries, p = take(entries, order), take(p, order)
@@ -158,14 +162,15 @@ func (r *Ranking) Table() *frame.Frame {
 		Noted(r.failures()...)
 }
 
-// Brief is Table for one balancer's worth of candidates, under the heading kind.
+// Brief is Table for one balancer's worth of candidates, under the heading kind,
+// with fewer columns and only the notes that tell of trouble.
 func (r *Ranking) Brief(title, kind string) *frame.Frame {
 	table := r.Table()
 	columns := slices.DeleteFunc(slices.Clone(table.Columns()), func(c *frame.Column) bool {
 		return !slices.Contains([]string{"classifier", string(r.By), string(ByAccuracy), string(ByF1), "sd", "p"}, c.Name())
 	})
 	columns[0] = columns[0].Named(kind)
-	return frame.Table(title+": "+r.Baseline.Plan.Name, columns...).Noted(table.Notes()...)
+	return frame.Table(title+": "+r.Baseline.Plan.Name, columns...).Noted(r.Baseline.undefinedNote(r.By)).Noted(r.failures()...)
 }
 
 // Wide has the ranking metric with a row for each balancer and a column for each

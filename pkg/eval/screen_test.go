@@ -57,6 +57,9 @@ func TestRepeatedIdentifierKeepsAStudentOnOneSide(t *testing.T) {
 		for i := range p.Folds.Folds {
 			sides = append(sides, p.Fold(i))
 		}
+		repeated := must(p.Repeated(2, 1)).Folds
+		same(t, "the first repeat", p.Folds.Folds, repeated[:3])
+		sides = append(sides, repeated[5].sets(p.Trial))
 		for _, sets := range sides {
 			_, err := must(witness{}.remember(sets.Train)).Apply(must(sets.Test.Drop(outcome)))
 			if err != nil || slices.Contains(sets.Test.Names(), "student") {
@@ -64,4 +67,18 @@ func TestRepeatedIdentifierKeepsAStudentOnOneSide(t *testing.T) {
 			}
 		}
 	}
+}
+
+func TestOutcomesThatCannotBeLearnedAreNamed(t *testing.T) {
+	partition := func(y *frame.Column) error {
+		s, err := Screen{}.Run(must(learntest.Students(200, 2, 0, 1).With(y)), outcome)
+		if err == nil {
+			_, err = s.Partition(5, 0, 1)
+		}
+		return err
+	}
+	rows := upTo(200)
+	refused(t, partition(frame.Categories(outcome, mapped(rows, func(int) string { return "pass" }))), `only one class, "pass"`)
+	refused(t, partition(frame.Numbers(outcome, mapped(rows, func(i int) float64 { return float64(i) / 7 }))), "is continuous")
+	refused(t, partition(frame.Categories(outcome, mapped(rows, func(i int) string { return []string{"moved", "pass"}[min(i/3, 1)] }))), `class "moved" of "outcome" has 2 rows, too few for 5 folds`)
 }

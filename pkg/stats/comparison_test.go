@@ -16,6 +16,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 	"pgregory.net/rapid"
 
+	"edmlab/pkg/chart"
 	"edmlab/pkg/frame"
 	"edmlab/pkg/stats"
 )
@@ -73,11 +74,9 @@ func TestFriedmanAndPairsMatchSciPy(t *testing.T) {
 		agree(t, exact[i].A+exact[i].B, []float64{want.Exact[i], want.Holm[i], want.Nemenyi[i], want.Normal[i]}, exact[i].P, exact[i].Holm, exact[i].Nemenyi, normal[i].P)
 	}
 	// The ranks are 1.54, 2.33, 2.42, 4.08 and 4.62, and the critical difference 1.76.
-	svg, err := c.Plot().SVG()
-	for _, run := range []string{"E to C", "D to B", "B to A"} {
-		if err != nil || !strings.Contains(svg, run) {
-			t.Errorf("the diagram lacks the run %q (ranks %.2f, critical %.2f): %v", run, want.MeanRanks, want.Critical, err)
-		}
+	bars := c.Plot().Marks[0].(chart.Intervals)
+	if got := fmt.Sprintf("%s %.2f", bars.Labels, bars.High); got != "[E D C B A] [2.42 4.08 2.42 4.62 4.62]" {
+		t.Errorf("the bars should run from E to C, D to B and B to A, and end at %s", got)
 	}
 }
 

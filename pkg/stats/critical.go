@@ -2,6 +2,7 @@ package stats
 
 import (
 	"fmt"
+	"slices"
 
 	"edmlab/pkg/chart"
 )
@@ -10,21 +11,16 @@ import (
 // rank, and a bar across each longest run that Nemenyi's test cannot tell apart.
 func (c *Comparison) Plot() *chart.Figure {
 	critical, order := c.CriticalDifference(0.05), c.order()
-	ranks := chart.Intervals{Colour: chart.Black}
+	ranks := chart.Intervals{}
 	for _, m := range order {
 		ranks.Labels, ranks.Values = append(ranks.Labels, c.Methods[m]), append(ranks.Values, c.MeanRanks[m])
 	}
-	runs := chart.Intervals{Name: "Cannot be told apart", Colour: chart.Orange}
+	ranks.Low, ranks.High = ranks.Values, slices.Clone(ranks.Values)
 	for _, run := range alikeRuns(ranks.Values, critical) {
-		low, high := ranks.Values[run[0]], ranks.Values[run[1]]
-		runs.Labels = append(runs.Labels, ranks.Labels[run[0]]+" to "+ranks.Labels[run[1]])
-		runs.Values, runs.Low, runs.High = append(runs.Values, (low+high)/2), append(runs.Low, low), append(runs.High, high)
+		ranks.High[run[0]] = ranks.Values[run[1]]
 	}
-	f := chart.New("Critical-difference diagram", "Mean rank (1 is best)", "Method", ranks)
-	if runs.Labels != nil {
-		f = f.With(runs)
-	}
-	return f.Noted(fmt.Sprintf("By Nemenyi's test, mean ranks %.2f or more apart differ at the 5%% level.", critical))
+	return chart.New("Critical-difference diagram", "Mean rank (1 is best)", "Method", ranks).
+		Noted(fmt.Sprintf("Methods whose ranks lie along one bar cannot be told apart. By Nemenyi's test, ranks %.2f or more apart differ at the 5%% level.", critical))
 }
 
 // alikeRuns returns the first and last place of each longest run of ascending
