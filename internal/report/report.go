@@ -38,10 +38,14 @@ type figure struct {
 	Twin    string
 }
 
+// citation matches a source line that ends in a bracketed reference, which a report gives only once.
+var citation = regexp.MustCompile(`^(<p class="edmlab-source"[^>]*>[^(<]+) \([^<]*\)</p>$`)
+
 // Report returns the page for an executed notebook.
 func Report(n *notebook.Notebook, summary Summary) ([]byte, error) {
 	prose := newProse()
 	var blocks []block
+	cited := map[string]bool{}
 	for _, cell := range n.Cells {
 		switch cell.Type {
 		case notebook.Markdown:
@@ -60,7 +64,14 @@ func Report(n *notebook.Notebook, summary Summary) ([]byte, error) {
 			}
 			blocks = append(blocks, block{Code: code, Label: label})
 			for _, output := range cell.Outputs {
-				blocks = append(blocks, outputBlock(output, prose))
+				shown := outputBlock(output, prose)
+				if credit := citation.FindStringSubmatch(string(shown.Output)); credit != nil {
+					if cited[credit[0]] {
+						shown.Output = template.HTML(credit[1] + "</p>")
+					}
+					cited[credit[0]] = true
+				}
+				blocks = append(blocks, shown)
 			}
 		}
 	}

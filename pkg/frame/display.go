@@ -77,6 +77,8 @@ func (d *Frame) bounded() *Frame {
 	limit := cmp.Or(d.shown, shownResults)
 	if !d.summary && d.rows > 3*shownRecords {
 		limit = shownRecords
+	} else if d.shown == 0 && d.rows > shownResults {
+		limit = 2 * shownRecords // a list too long to show whole is for the saved file
 	}
 	out := d.Head(limit)
 	if d.rows > limit {
