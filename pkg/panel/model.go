@@ -130,14 +130,5 @@ func (m Model) read(d *frame.Frame, f design.Formula) (*sample, error) {
 	if s.units, s.periods = groups[0], groups[1]; s.periods.Count < 2 {
 		return nil, fmt.Errorf("the complete rows have only one value of %s, and a panel needs at least two periods. %s", m.Period, strings.Join(matrix.Notes, " "))
 	}
-	if cells := s.units.Cross(s.periods); cells.Count < len(s.y) {
-		first := slices.Repeat([]int{-1}, cells.Count)
-		for i, cell := range cells.Codes {
-			if first[cell] >= 0 {
-				return nil, fmt.Errorf("rows %d and %d have the same %s and %s, where one row is expected (%d repeats in all): remove the repeats, or aggregate them", first[cell]+1, matrix.Rows[i]+1, m.Unit, m.Period, len(s.y)-cells.Count)
-			}
-			first[cell] = matrix.Rows[i]
-		}
-	}
-	return s, nil
+	return s, checkRepeats(s.units, s.periods, m.Unit, m.Period, matrix.Rows)
 }
