@@ -154,13 +154,27 @@ func (c *Column) Label(i int) string {
 		return c.levels[c.codes[i]]
 	case c.kind == Text:
 		return c.texts[i]
-	case c.kind == Number:
-		return FormatNumber(c.floats[i])
-	case c.floats[i] == math.Floor(c.floats[i]):
-		return c.Time(i).Format(time.DateOnly)
-	default:
-		return c.Time(i).Format(time.DateTime)
 	}
+	return string(c.AppendLabel(make([]byte, 0, 32), i))
+}
+
+// AppendLabel appends [Column.Label] of row i to text.
+func (c *Column) AppendLabel(text []byte, i int) []byte {
+	switch {
+	case c.Missing(i):
+		return text
+	case c.kind == Category:
+		return append(text, c.levels[c.codes[i]]...)
+	case c.kind == Text:
+		return append(text, c.texts[i]...)
+	case c.kind == Number:
+		return appendNumber(text, c.floats[i])
+	case c.floats[i] == math.Floor(c.floats[i]):
+		// The time package is several times quicker at this layout than at DateOnly.
+		text = c.Time(i).AppendFormat(text, time.RFC3339)
+		return text[:len(text)-len("T00:00:00Z")]
+	}
+	return c.Time(i).AppendFormat(text, time.DateTime)
 }
 
 // Labels returns [Column.Label] for every row.
@@ -177,14 +191,19 @@ func (c *Column) Labels() []string {
 
 // FormatNumber returns the shortest text that reads back as v, with an exponent
 // only for the very small, and for those so long that they would pass for codes.
-func FormatNumber(v float64) string { return string(AppendNumber(make([]byte, 0, 32), v)) }
+func FormatNumber(v float64) string { return string(appendNumber(make([]byte, 0, 32), v)) }
 
-// AppendNumber appends [FormatNumber] of v to text.
-func AppendNumber(text []byte, v float64) []byte {
+func appendNumber(text []byte, v float64) []byte {
 	size := math.Abs(v)
-	switch {
+	switch hundredths := int64(size*100 + 0.5); {
 	case size < 1e15 && v == math.Trunc(v):
 		return strconv.AppendInt(text, int64(v), 10)
+	case size < 1e12 && float64(hundredths)/100 == size: // as marks and money are
+		if v < 0 {
+			text = append(text, '-')
+		}
+		text = append(strconv.AppendInt(text, hundredths/100, 10), '.', byte('0'+hundredths/10%10), byte('0'+hundredths%10))
+		return text[:len(text)-bit(hundredths%10 == 0)]
 	case size < 1e-5 || size >= 1e15:
 		return strconv.AppendFloat(text, v, 'e', -1, 64)
 	default:

@@ -2,6 +2,7 @@ package frame
 
 import (
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 )
@@ -15,12 +16,7 @@ const (
 	yes
 )
 
-func verdictOf(holds bool) verdict {
-	if holds {
-		return yes
-	}
-	return no
-}
+func verdictOf(holds bool) verdict { return verdict(bit(holds)) * yes }
 
 // Condition tests each row of a frame. As in R and SQL, a row whose value is
 // missing meets neither a comparison nor its negation.
@@ -41,8 +37,12 @@ func (c Condition) Rows(d *Frame) ([]int, error) {
 	if err != nil {
 		return nil, err
 	}
-	rows := make([]int, len(verdicts))
 	count := 0
+	for _, v := range verdicts {
+		count += int(v / yes)
+	}
+	rows := make([]int, count+1)
+	count = 0
 	for i, v := range verdicts {
 		rows[count] = i
 		count += int(v / yes)
@@ -50,52 +50,76 @@ func (c Condition) Rows(d *Frame) ([]int, error) {
 	return rows[:count], nil
 }
 
-func (e Expr) compare(words string, holds func(float64) bool) Condition {
+// indicator is 1 where the condition holds and 0 where it fails.
+func (c Condition) indicator() Expr {
+	return Expr{c.text, c.uses, func(d *Frame) (*Column, error) {
+		verdicts, err := c.eval(d)
+		numbers := [...]float64{no: 0, undecided: math.NaN(), yes: 1}
+		return Numbers(c.text, mapped(verdicts, func(v verdict) float64 { return numbers[v] })), err
+	}}
+}
+
+// within holds where e lies in any of the closed ranges.
+func (e Expr) within(words string, ranges ...[2]float64) Condition {
 	return Condition{e.text + " " + words, e.uses, func(d *Frame) ([]verdict, error) {
 		values, err := e.floats(d)
 		if err != nil {
 			return nil, err
 		}
-		verdicts := make([]verdict, len(values))
-		for i, v := range values {
-			if verdicts[i] = undecided; v == v {
-				verdicts[i] = verdictOf(holds(v))
-			}
-		}
-		return verdicts, nil
+		return inRanges(values, ranges), nil
 	}}
+}
+
+// inRanges stands alone because calls are not inlined in a closure that is.
+func inRanges(values []float64, ranges [][2]float64) []verdict {
+	verdicts := make([]verdict, len(values))
+	for _, r := range ranges {
+		low, high := r[0], r[1]
+		for i, v := range values {
+			// Only NaN is neither outside the range nor inside it.
+			verdicts[i] |= verdict(1 - (bit(v < low) | bit(v > high)) + bit(low <= v)&bit(v <= high))
+		}
+	}
+	return verdicts
 }
 
 // Above holds where e > limit.
 func (e Expr) Above(limit float64) Condition {
-	return e.compare("> "+FormatNumber(limit), func(v float64) bool { return v > limit })
+	return e.within("> "+FormatNumber(limit), [2]float64{math.Nextafter(limit, math.Inf(1)), math.Inf(1)})
 }
 
 // Below holds where e < limit.
 func (e Expr) Below(limit float64) Condition {
-	return e.compare("< "+FormatNumber(limit), func(v float64) bool { return v < limit })
+	return e.within("< "+FormatNumber(limit), [2]float64{math.Inf(-1), math.Nextafter(limit, math.Inf(-1))})
 }
 
 // AtLeast holds where e ≥ limit.
 func (e Expr) AtLeast(limit float64) Condition {
-	return e.compare("≥ "+FormatNumber(limit), func(v float64) bool { return v >= limit })
+	return e.within("≥ "+FormatNumber(limit), [2]float64{limit, math.Inf(1)})
 }
 
 // AtMost holds where e ≤ limit.
 func (e Expr) AtMost(limit float64) Condition {
-	return e.compare("≤ "+FormatNumber(limit), func(v float64) bool { return v <= limit })
+	return e.within("≤ "+FormatNumber(limit), [2]float64{math.Inf(-1), limit})
 }
 
 // Between holds where low ≤ e ≤ high.
 func (e Expr) Between(low, high float64) Condition {
-	words := fmt.Sprintf("from %s to %s", FormatNumber(low), FormatNumber(high))
-	return e.compare(words, func(v float64) bool { return low <= v && v <= high })
+	return e.within(fmt.Sprintf("from %s to %s", FormatNumber(low), FormatNumber(high)), [2]float64{low, high})
 }
 
 // Equals holds where e is one of the numbers.
 func (e Expr) Equals(numbers ...float64) Condition {
-	words := "= " + strings.Join(Numbers("", numbers).Labels(), " or ")
-	return e.compare(words, func(v float64) bool { return slices.Contains(numbers, v) })
+	var ranges [][2]float64
+	for _, v := range numbers {
+		if !math.IsNaN(v) {
+			ranges = append(ranges, [2]float64{v, v})
+		}
+	}
+	if ranges == nil {
+		ranges = [][2]float64{{1, 0}} // holds nothing, but leaves the missing undecided
+	}
+	return e.within("= "+strings.Join(Numbers("", numbers).Labels(), " or "), ranges...)
 }
 
 // Is holds where e is one of the values, matched as in [Column.Level]. A value
@@ -144,12 +168,16 @@ func (e Expr) presence(words string, missing bool) Condition {
 		if err != nil {
 			return nil, err
 		}
-		verdicts := make([]verdict, d.rows)
-		for i := range verdicts {
-			verdicts[i] = verdictOf(c.Missing(i) == missing)
-		}
-		return verdicts, nil
+		return gaps(c, missing), nil
 	}}
+}
+
+func gaps(c *Column, missing bool) []verdict {
+	verdicts := make([]verdict, c.Len())
+	for i := range verdicts {
+		verdicts[i] = verdictOf(c.Missing(i) == missing)
+	}
+	return verdicts
 }
 
 // Not holds where c fails.
@@ -174,6 +202,15 @@ func joined(conditions []Condition, word string, start verdict) Condition {
 	for _, c := range conditions {
 		texts, uses = append(texts, c.text), append(uses, c.uses...)
 	}
+	// A table spares the loop a branch that no processor could predict.
+	var both [4][4]verdict
+	for a := range yes + 1 {
+		for b := range yes + 1 {
+			if both[a][b] = max(a, b); start == yes {
+				both[a][b] = min(a, b)
+			}
+		}
+	}
 	return Condition{strings.Join(texts, word), uses, func(d *Frame) ([]verdict, error) {
 		result := slices.Repeat([]verdict{start}, d.rows)
 		for _, c := range conditions {
@@ -182,11 +219,7 @@ func joined(conditions []Condition, word string, start verdict) Condition {
 				return nil, err
 			}
 			for i, v := range verdicts {
-				if start == yes {
-					result[i] = min(result[i], v)
-				} else {
-					result[i] = max(result[i], v)
-				}
+				result[i] = both[result[i]&3][v&3]
 			}
 		}
 		return result, nil

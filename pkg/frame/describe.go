@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 
 	"edmlab/internal/parallel"
@@ -22,21 +23,28 @@ func (d *Frame) Describe() *Frame {
 }
 
 func (c *Column) describe() []any {
-	counts := c.Compact().Counts()
 	missing := c.MissingCount()
-	row := []any{c.name, c.kind, c.Len() - missing, missing, len(counts)}
-	if len(counts) == 0 || c.kind == Text {
-		return row
-	}
-	if c.kind == Category {
-		commonest := c.Compact().levels[slices.Index(counts, slices.Max(counts))]
-		return append(row, nil, nil, nil, nil, nil, commonest)
+	row := []any{c.name, c.kind, c.Len() - missing, missing}
+	switch {
+	case missing == c.Len():
+		return append(row, 0)
+	case c.kind == Text:
+		_, levels := numberTexts(c.texts)
+		return append(row, len(levels))
+	case c.kind == Category:
+		used := c.Compact()
+		counts := used.Counts()
+		return append(row, len(counts), nil, nil, nil, nil, nil, used.levels[slices.Index(counts, slices.Max(counts))])
 	}
 	sorted := c.Sorted()
-	last := len(sorted) - 1
+	distinct, last := 1, len(sorted)-1
+	for i, v := range sorted[1:] {
+		distinct += bit(v != sorted[i])
+	}
 	if c.kind == Date {
 		days := Days("", sorted)
-		return append(row, nil, nil, nil, nil, nil, days.Label(0)+" to "+days.Label(last))
+		return append(row, distinct, nil, nil, nil, nil, nil, days.Label(0)+" to "+days.Label(last))
 	}
-	return append(row, mean(sorted), stat.StdDev(sorted, nil), sorted[0], SortedQuantile(sorted, 0.5), sorted[last])
+	mean := floats.SumCompensated(sorted) / float64(len(sorted))
+	return append(row, distinct, mean, stat.StdDev(sorted, nil), sorted[0], SortedQuantile(sorted, 0.5), sorted[last])
 }

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"math"
 	"slices"
+
+	"gonum.org/v1/gonum/floats"
 )
 
 // Expr computes a column from a frame's columns, a row at a time. A missing
@@ -70,43 +72,39 @@ func arithmetic(text string, inputs []Expr, fill func(out []float64, in [][]floa
 		}
 		out := make([]float64, d.rows)
 		fill(out, in)
-		for i, v := range out {
-			if math.IsInf(v, 0) {
-				out[i] = math.NaN()
-			}
-		}
-		return Numbers(text, out), nil
+		return Numbers(text, withoutInfinities(out)), nil
 	}}
 }
 
-func (e Expr) combine(sign string, other Expr, op func(a, b float64) float64) Expr {
-	return arithmetic(fmt.Sprintf("(%s %s %s)", e, sign, other), []Expr{e, other}, func(out []float64, in [][]float64) {
-		a, b := in[0], in[1]
-		for i := range out {
-			out[i] = op(a[i], b[i])
+func withoutInfinities(values []float64) []float64 {
+	// A finite sum, which is quick to take, rules them out.
+	if sum := floats.Sum(values); math.IsNaN(sum) || math.IsInf(sum, 0) {
+		for i, v := range values {
+			if math.Abs(v) > math.MaxFloat64 {
+				values[i] = math.NaN()
+			}
 		}
+	}
+	return values
+}
+
+func (e Expr) combine(sign string, other Expr, op func(out, a, b []float64) []float64) Expr {
+	return arithmetic(fmt.Sprintf("(%s %s %s)", e, sign, other), []Expr{e, other}, func(out []float64, in [][]float64) {
+		op(out, in[0], in[1])
 	})
 }
 
 // Plus is the sum of e and other.
-func (e Expr) Plus(other Expr) Expr {
-	return e.combine("+", other, func(a, b float64) float64 { return a + b })
-}
+func (e Expr) Plus(other Expr) Expr { return e.combine("+", other, floats.AddTo) }
 
 // Minus is e less other. Two dates give the days between them.
-func (e Expr) Minus(other Expr) Expr {
-	return e.combine("-", other, func(a, b float64) float64 { return a - b })
-}
+func (e Expr) Minus(other Expr) Expr { return e.combine("-", other, floats.SubTo) }
 
 // Times is the product of e and other.
-func (e Expr) Times(other Expr) Expr {
-	return e.combine("*", other, func(a, b float64) float64 { return a * b })
-}
+func (e Expr) Times(other Expr) Expr { return e.combine("*", other, floats.MulTo) }
 
 // Over is e divided by other.
-func (e Expr) Over(other Expr) Expr {
-	return e.combine("/", other, func(a, b float64) float64 { return a / b })
-}
+func (e Expr) Over(other Expr) Expr { return e.combine("/", other, floats.DivTo) }
 
 // Apply is f of each value that is present, as in Col("pay").Apply(math.Log).
 func (e Expr) Apply(f func(float64) float64) Expr {
@@ -127,9 +125,7 @@ func RowMean(names ...string) Expr {
 	}
 	return arithmetic(fmt.Sprintf("mean%v", names), inputs, func(out []float64, in [][]float64) {
 		for _, values := range in {
-			for i, v := range values {
-				out[i] += v
-			}
+			floats.Add(out, values)
 		}
 		for i := range out {
 			out[i] /= float64(len(in))

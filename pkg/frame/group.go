@@ -2,6 +2,9 @@ package frame
 
 import (
 	"slices"
+	"sync"
+
+	"gonum.org/v1/gonum/floats"
 
 	"edmlab/internal/parallel"
 )
@@ -13,8 +16,11 @@ type Groups struct {
 	source *Frame
 	keys   []*Column
 	ids    []int32
-	order  []int
-	starts []int
+	sizes  []int
+
+	// The rows by group, which most summaries can do without.
+	bucketed      sync.Once
+	order, starts []int
 }
 
 // GroupBy divides the rows by the named columns. No name gives one group.
@@ -24,24 +30,24 @@ func (d *Frame) GroupBy(names ...string) (*Groups, error) {
 		return nil, err
 	}
 	ids, count := rankRows(d.rows, keys, nil)
-	order, starts := bucket(ids, count)
-	return &Groups{source: d, keys: keys, ids: ids, order: order, starts: starts}, nil
+	return &Groups{source: d, keys: keys, ids: ids, sizes: tally(ids, count)}, nil
 }
 
 // Len returns the number of groups.
-func (g *Groups) Len() int { return len(g.starts) - 1 }
+func (g *Groups) Len() int { return len(g.sizes) }
 
 // IDs returns each row's group.
 func (g *Groups) IDs() []int32 { return g.ids }
 
 // Rows returns a group's rows, in their original order.
 func (g *Groups) Rows(group int) []int {
+	g.bucketed.Do(func() { g.order, g.starts = bucket(g.ids, g.Len()) })
 	return slices.Clip(g.order[g.starts[group]:g.starts[group+1]])
 }
 
 // Keys returns the key columns, with one row for each group.
 func (g *Groups) Keys() []*Column {
-	first := gather(g.order, g.starts[:g.Len()], -1)
+	first := firstRows(g.ids, g.Len())
 	keys := make([]*Column, len(g.keys))
 	for k, key := range g.keys {
 		keys[k] = key.Take(first)
@@ -60,7 +66,7 @@ func (g *Groups) Aggregate(summaries ...Summary) (*Frame, error) {
 	if err != nil {
 		return nil, err
 	}
-	sizes := g.perGroup("n", func(rows []int) float64 { return float64(len(rows)) })
+	sizes := Ints("n", g.sizes)
 	out, err := New(slices.Concat(g.Keys(), []*Column{sizes}, columns)...)
 	if err != nil {
 		return nil, err
@@ -81,10 +87,31 @@ func (d *Frame) Aggregate(by []string, summaries ...Summary) (*Frame, error) {
 	return groups.Aggregate(summaries...)
 }
 
-func (g *Groups) perGroup(name string, value func(rows []int) float64) *Column {
-	values := make([]float64, g.Len())
-	for group := range values {
-		values[group] = value(g.Rows(group))
+// quantiles returns each group's quantile of the values that are present.
+func (g *Groups) quantiles(values []float64, p float64) []float64 {
+	starts := startsOf(g.sizes)
+	ends := slices.Clone(starts)
+	grouped := make([]float64, len(values))
+	for row, v := range values {
+		end := &ends[g.ids[row]]
+		grouped[*end] = v
+		*end += bit(v == v)
 	}
-	return Numbers(name, values)
+	quantiles := make([]float64, g.Len())
+	parallel.Blocks(g.Len(), 1+parallelCells*g.Len()/(1+len(values)), func(_, from, to int) {
+		for group := from; group < to; group++ {
+			quantiles[group] = quantile(grouped[starts[group]:ends[group]], p)
+		}
+	})
+	return quantiles
+}
+
+// quantile is [SortedQuantile] for values in any order, which it changes.
+func quantile(values []float64, p float64) float64 {
+	if len(values) > 1 {
+		rank := min(int(p*float64(len(values)-1)), len(values)-2)
+		selectRank(values, rank)
+		values[rank+1] = floats.Min(values[rank+1:])
+	}
+	return SortedQuantile(values, p)
 }

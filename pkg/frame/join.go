@@ -46,7 +46,12 @@ func (d *Frame) join(other *Frame, names []string, keepLeft, keepRight bool) (*F
 	if err != nil {
 		return nil, err
 	}
-	out := d.Take(pairs.left).Noted(other.notes...)
+	out := d.Noted(other.notes...)
+	if eachOnce := len(pairs.left) == d.rows && (keepLeft || pairs.loneLeft == 0); eachOnce {
+		out.columns = slices.Clone(d.columns)
+	} else {
+		out = out.Take(pairs.left)
+	}
 	out.summary = d.summary && other.summary
 	if keepRight {
 		rows := slices.Clone(pairs.left)
@@ -86,6 +91,13 @@ type rowPairs struct {
 
 // pairRows matches rows by keys that hold the left table's rows, then the right's.
 func pairRows(keys []*Column, leftRows int, keepLeft, keepRight bool) (rowPairs, error) {
+	keys = slices.Clone(keys)
+	for k, key := range keys {
+		if key.kind == Text { // matching needs no order, which is dear for text
+			codes, levels := numberTexts(key.texts)
+			keys[k] = Coded(key.name, codes, levels)
+		}
+	}
 	ids, count := rankRows(keys[0].Len(), keys, nil)
 	leftIDs, rightIDs := ids[:leftRows], ids[leftRows:]
 	// Missing keys get an id that only their own side has.

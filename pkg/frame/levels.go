@@ -73,7 +73,13 @@ func (c *Column) Compact() *Column {
 // WithLevels returns a category column with exactly these levels, in this
 // order. Rows with any other label become missing.
 func (c *Column) WithLevels(levels ...string) *Column {
-	codes, own := c.Factor()
+	var codes []int32
+	var own []string
+	if c.kind == Text {
+		codes, own = numberTexts(c.texts)
+	} else {
+		codes, own = c.Factor()
+	}
 	index := indexOf(levels)
 	recode := make([]int32, len(own))
 	for i, level := range own {

@@ -2,6 +2,7 @@ package frame
 
 import (
 	"math"
+	"math/bits"
 	"slices"
 )
 
@@ -17,17 +18,52 @@ func rankFloats(values []float64) (codes []int32, count int) {
 		}
 		return codes, closeGaps(codes, span)
 	}
-	entries := make([]keyedRow, 0, len(values))
+	if distinct, few := numberFew(values, codes); few {
+		recode := make([]int32, len(distinct))
+		count = rankKeys(distinct, recode)
+		return appendRecoded(codes[:0], codes, recode), count
+	}
+	for i := range codes {
+		codes[i] = -1
+	}
+	return codes, rankKeys(keyedFloats(values), codes)
+}
+
+func keyedFloats(values []float64) []keyedRow {
+	entries := make([]keyedRow, len(values))
+	count := 0
 	for i, v := range values {
-		if v != v {
-			codes[i] = -1
+		entries[count] = keyedRow{floatKey(v), int32(i)}
+		count += bit(v == v)
+	}
+	return entries[:count]
+}
+
+// numberFew numbers values such as marks as they first appear, and returns each
+// one's key and code. It gives up when they are too many for that to pay.
+func numberFew(values []float64, codes []int32) (distinct []keyedRow, few bool) {
+	const scatter = 0x9e3779b97f4a7c15
+	slotBits := min(14, bits.Len(uint(len(values)/8)))
+	slots := make([]int32, 1<<slotBits) // the code plus one
+	for i, v := range values {
+		if codes[i] = -1; v != v {
 			continue
 		}
-		// Adding zero turns -0 into 0; the flips make the bits sort as the numbers do.
-		bits := math.Float64bits(v + 0)
-		entries = append(entries, keyedRow{bits ^ (uint64(int64(bits)>>63) | 1<<63), int32(i)})
+		key := floatKey(v)
+		at := int((key ^ key>>32) * scatter >> (64 - slotBits))
+		for slots[at] != 0 && distinct[slots[at]-1].key != key {
+			at = (at + 1) & (len(slots) - 1)
+		}
+		if slots[at] == 0 {
+			if 4*(len(distinct)+1) > len(slots) {
+				return nil, false
+			}
+			distinct = append(distinct, keyedRow{key, int32(len(distinct))})
+			slots[at] = int32(len(distinct))
+		}
+		codes[i] = slots[at] - 1
 	}
-	return codes, rankKeys(entries, codes)
+	return distinct, true
 }
 
 // wholeRange reports whether the values are whole numbers close enough together
@@ -72,14 +108,9 @@ func closeGaps(codes []int32, span int) (count int) {
 	return count
 }
 
-type keyedRow struct {
-	key uint64
-	row int32
-}
-
 // rankKeys writes each entry's dense rank to its row of codes.
 func rankKeys(entries []keyedRow, codes []int32) (count int) {
-	entries = radixSort(entries)
+	sortByKey(entries)
 	for i, entry := range entries {
 		if i == 0 || entry.key != entries[i-1].key {
 			count++
@@ -89,79 +120,25 @@ func rankKeys(entries []keyedRow, codes []int32) (count int) {
 	return count
 }
 
-func radixSort(entries []keyedRow) []keyedRow {
-	const bits, mask = 11, 1<<11 - 1
-	var varying uint64
-	for _, entry := range entries {
-		varying |= entry.key ^ entries[0].key
-	}
-	spare := make([]keyedRow, len(entries))
-	for shift := 0; shift < 64; shift += bits {
-		if varying>>shift&mask == 0 {
-			continue
-		}
-		var next [mask + 1]int32
-		for _, entry := range entries {
-			next[entry.key>>shift&mask]++
-		}
-		var start int32
-		for digit, count := range next {
-			next[digit], start = start, start+count
-		}
-		for _, entry := range entries {
-			digit := entry.key >> shift & mask
-			spare[next[digit]] = entry
-			next[digit]++
-		}
-		entries, spare = spare, entries
-	}
-	return entries
-}
-
-func rankTexts(values []string) (codes []int32, count int) {
-	type level struct {
-		text string
-		code int32
-	}
-	codes = make([]int32, len(values))
-	index := map[string]int32{"": -1}
-	var levels []level
-	for i, v := range values {
-		if i > 0 && v == values[i-1] {
-			codes[i] = codes[i-1]
-			continue
-		}
-		code, seen := index[v]
-		if !seen {
-			code = int32(len(levels))
-			index[v] = code
-			levels = append(levels, level{v, code})
-		}
-		codes[i] = code
-	}
-	slices.SortFunc(levels, func(a, b level) int { return Compare(a.text, b.text) })
-	recode := make([]int32, len(levels))
-	for rank, l := range levels {
-		recode[l.code] = int32(rank)
-	}
-	return appendRecoded(codes[:0], codes, recode), len(levels)
-}
-
 // rankRows numbers the distinct combinations of the keys in ascending order, or
 // descending for the keys so marked. Missing is a value, and comes last.
 func rankRows(rows int, keys []*Column, descending []bool) (ids []int32, count int) {
 	ids, count = make([]int32, rows), min(rows, 1)
 	for k, key := range keys {
+		if count == rows {
+			break // no tie is left to settle
+		}
 		codes, levels := key.Ranks()
-		reverse := descending != nil && descending[k]
-		combined := func(i int) uint64 {
-			place := int(codes[i])
-			if place < 0 {
+		first, step := 0, 1
+		if descending != nil && descending[k] {
+			first, step = levels-1, -1
+		}
+		combined := func(i int) int {
+			place := first + step*int(codes[i])
+			if codes[i] < 0 {
 				place = levels
-			} else if reverse {
-				place = levels - 1 - place
 			}
-			return uint64(ids[i])*uint64(levels+1) + uint64(place)
+			return int(ids[i])*(levels+1) + place
 		}
 		if span := count * (levels + 1); span <= tableLimit(rows) {
 			for i := range ids {
@@ -172,7 +149,7 @@ func rankRows(rows int, keys []*Column, descending []bool) (ids []int32, count i
 		}
 		entries := make([]keyedRow, rows)
 		for i := range entries {
-			entries[i] = keyedRow{combined(i), int32(i)}
+			entries[i] = keyedRow{uint64(combined(i)), int32(i)}
 		}
 		count = rankKeys(entries, ids)
 	}
@@ -182,15 +159,20 @@ func rankRows(rows int, keys []*Column, descending []bool) (ids []int32, count i
 // bucket returns the rows in stable order of their ids, and where each id's
 // rows start, with the end as a last entry.
 func bucket(ids []int32, count int) (order, starts []int) {
-	starts = make([]int, count+1)
-	for id, size := range tally(ids, count) {
-		starts[id+1] = starts[id] + size
-	}
-	next := slices.Clone(starts)
 	order = make([]int, len(ids))
+	starts = startsOf(tally(ids, count))
+	next := slices.Clone(starts)
 	for row, id := range ids {
 		order[next[id]] = row
 		next[id]++
 	}
 	return order, starts
+}
+
+func startsOf(sizes []int) []int {
+	starts := make([]int, len(sizes)+1)
+	for i, size := range sizes {
+		starts[i+1] = starts[i] + size
+	}
+	return starts
 }

@@ -2,6 +2,7 @@ package frame
 
 import (
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
@@ -135,8 +136,28 @@ func (d *Frame) Sort(keys ...Order) (*Frame, error) {
 	if err != nil {
 		return nil, err
 	}
+	if len(columns) == 1 && columns[0].floats != nil {
+		return d.Take(orderOfFloats(columns[0].floats, descending[0])), nil
+	}
 	order, _ := bucket(rankRows(d.rows, columns, descending))
 	return d.Take(order), nil
+}
+
+// orderOfFloats spares a lone key the cost of ranks.
+func orderOfFloats(values []float64, descending bool) []int {
+	entries := make([]keyedRow, len(values))
+	flip := -uint64(bit(descending))
+	for i, v := range values {
+		if entries[i] = (keyedRow{floatKey(v) ^ flip, int32(i)}); v != v {
+			entries[i].key = math.MaxUint64
+		}
+	}
+	sortByKey(entries)
+	order := make([]int, len(entries))
+	for i, entry := range entries {
+		order[i] = int(entry.row)
+	}
+	return order
 }
 
 // Distinct returns the first row with each combination of the named columns, or

@@ -4,9 +4,6 @@ import (
 	"fmt"
 	"math"
 	"slices"
-
-	"gonum.org/v1/gonum/floats"
-	"gonum.org/v1/gonum/stat"
 )
 
 // Statistic is what a [Summary] computes.
@@ -76,7 +73,7 @@ func Quantile(column string, p float64) Summary {
 
 // Share is the fraction that meets the condition, of the rows that it decides.
 func Share(name string, condition Condition) Summary {
-	return Summary{Name: name, Statistic: StatMean, Of: If(condition, Num(1), Num(0))}
+	return Summary{Name: name, Statistic: StatMean, Of: condition.indicator()}
 }
 
 // As returns the summary under another column name.
@@ -101,15 +98,9 @@ func SortedQuantile(sorted []float64, p float64) float64 {
 
 // Sorted returns the values present in a number or date column, ascending.
 func (c *Column) Sorted() []float64 {
-	codes, count := rankFloats(c.floats)
-	sorted := make([]float64, 0, len(codes))
-	first := firstRows(codes, count)
-	for code, times := range tally(codes, count) {
-		for range times {
-			sorted = append(sorted, c.floats[first[code]])
-		}
-	}
-	return sorted
+	entries := keyedFloats(c.floats)
+	sortByKey(entries)
+	return mapped(entries, func(entry keyedRow) float64 { return keyFloat(entry.key) })
 }
 
 func (s Summary) compute(g *Groups) (*Column, error) {
@@ -126,57 +117,36 @@ func (s Summary) compute(g *Groups) (*Column, error) {
 			return nil, err
 		}
 	}
-	reduce, err := s.reducer()
-	if err != nil {
-		return nil, err
+	var values []float64
+	switch running := s.Statistic.Running(); {
+	case running != nil:
+		running.Add(g.Len(), g.ids, c.floats)
+		values = running.Results()
+	case s.Statistic != StatQuantile:
+		return nil, fmt.Errorf("summary %q: no statistic %q", s.Name, s.Statistic)
+	case s.P >= 0 && s.P <= 1:
+		values = g.quantiles(c.floats, s.P)
+	default:
+		return nil, fmt.Errorf("summary %q: a quantile's probability runs from 0 to 1, not %g", s.Name, s.P)
 	}
-	var present []float64
-	out := g.perGroup(s.Name, func(rows []int) float64 {
-		present = present[:0]
-		for _, row := range rows {
-			if v := c.floats[row]; v == v {
-				present = append(present, v)
-			}
-		}
-		if len(present) == 0 {
-			return math.NaN()
-		}
-		return reduce(present)
-	})
+	out := Numbers(s.Name, values)
 	if s.Statistic != StatSD && s.Statistic != StatSum {
 		out.kind = c.kind
 	}
 	return out, nil
 }
 
-func (s Summary) reducer() (func([]float64) float64, error) {
-	switch s.Statistic {
-	case StatSum:
-		return floats.SumCompensated, nil
-	case StatMean:
-		return mean, nil
-	case StatSD:
-		return func(values []float64) float64 { return stat.StdDev(values, nil) }, nil
-	case StatMin:
-		return floats.Min, nil
-	case StatMax:
-		return floats.Max, nil
-	case StatQuantile:
-		if !(s.P >= 0 && s.P <= 1) {
-			return nil, fmt.Errorf("summary %q: a quantile's probability runs from 0 to 1, not %g", s.Name, s.P)
-		}
-		return func(values []float64) float64 {
-			slices.Sort(values)
-			return SortedQuantile(values, s.P)
-		}, nil
+// codesFor is [Column.Ranks], or codes in any order where that will do.
+func (c *Column) codesFor(s Statistic) (codes []int32, count int) {
+	if c.kind != Text || s == StatMode {
+		return c.Ranks()
 	}
-	return nil, fmt.Errorf("summary %q: no statistic %q", s.Name, s.Statistic)
+	codes, levels := numberTexts(c.texts)
+	return codes, len(levels)
 }
 
-func mean(values []float64) float64 { return floats.SumCompensated(values) / float64(len(values)) }
-
 func (s Summary) ofLevels(g *Groups, c *Column) *Column {
-	codes, count := c.Ranks()
+	codes, count := c.codesFor(s.Statistic)
 	times := make([]int, count)
 	present, distinct := make([]int, g.Len()), make([]int, g.Len())
 	first, mode := slices.Repeat([]int{-1}, g.Len()), slices.Repeat([]int{-1}, g.Len())

@@ -12,8 +12,8 @@ import (
 
 // accumulator keeps a summary for each group.
 type accumulator interface {
-	// add takes each value into the group of the same index. NaN is passed over.
-	add(groups int, ids []int32, values []float64)
+	// Add is that of [frame.Running].
+	Add(groups int, ids []int32, values []float64)
 	// result is given the order of the values, for ties.
 	result(compare func(a, b float64) int) (values []float64, note string)
 }
@@ -27,11 +27,10 @@ func keepsKind(s frame.Statistic) bool {
 }
 
 func accumulatorOf(s frame.Summary) (accumulator, error) {
+	if r := s.Statistic.Running(); r != nil {
+		return running{r}, nil
+	}
 	switch s.Statistic {
-	case frame.StatCount, frame.StatSum, frame.StatMean:
-		return &sums{statistic: s.Statistic}, nil
-	case frame.StatSD, frame.StatMin, frame.StatMax, frame.StatFirst:
-		return &spreads{statistic: s.Statistic}, nil
 	case frame.StatQuantile, frame.StatMode, frame.StatDistinct:
 		if !(s.P >= 0 && s.P <= 1) {
 			return nil, fmt.Errorf("summary %q: a quantile's probability runs from 0 to 1, not %g", s.Name, s.P)
@@ -41,89 +40,9 @@ func accumulatorOf(s frame.Summary) (accumulator, error) {
 	return nil, fmt.Errorf("summary %q: no statistic %q", s.Name, s.Statistic)
 }
 
-func extended[T any](states []T, groups int) []T {
-	return append(states, make([]T, groups-len(states))...)
-}
+type running struct{ frame.Running }
 
-func perGroup[T any](states []T, value func(*T) float64) []float64 {
-	values := make([]float64, len(states))
-	for group := range states {
-		values[group] = value(&states[group])
-	}
-	return values
-}
-
-// sum keeps what rounding has lost from its total.
-type sum struct{ count, total, lost float64 }
-
-type sums struct {
-	statistic frame.Statistic
-	states    []sum
-}
-
-func (a *sums) add(groups int, ids []int32, values []float64) {
-	a.states = extended(a.states, groups)
-	for i, v := range values {
-		if s := &a.states[ids[i]]; !math.IsNaN(v) {
-			total := s.total + v
-			part := total - s.total
-			*s = sum{s.count + 1, total, s.lost + ((s.total - (total - part)) + (v - part))}
-		}
-	}
-}
-
-func (a *sums) result(func(a, b float64) int) ([]float64, string) {
-	return perGroup(a.states, func(s *sum) float64 {
-		switch {
-		case a.statistic == frame.StatCount:
-			return s.count
-		case a.statistic == frame.StatSum && s.count > 0:
-			return s.total + s.lost
-		}
-		return (s.total + s.lost) / s.count
-	}), ""
-}
-
-// spread follows Welford's method.
-type spread struct{ count, mean, squares, first, low, high float64 }
-
-type spreads struct {
-	statistic frame.Statistic
-	states    []spread
-}
-
-func (a *spreads) add(groups int, ids []int32, values []float64) {
-	a.states = extended(a.states, groups)
-	for i, v := range values {
-		if math.IsNaN(v) {
-			continue
-		}
-		s := &a.states[ids[i]]
-		if s.count++; s.count == 1 {
-			s.first, s.low, s.high = v, v, v
-		}
-		step := v - s.mean
-		s.mean += step / s.count
-		s.squares += float64(step * (v - s.mean))
-		s.low, s.high = min(s.low, v), max(s.high, v)
-	}
-}
-
-func (a *spreads) result(func(a, b float64) int) ([]float64, string) {
-	return perGroup(a.states, func(s *spread) float64 {
-		switch {
-		case s.count == 0:
-			return math.NaN()
-		case a.statistic == frame.StatMin:
-			return s.low
-		case a.statistic == frame.StatMax:
-			return s.high
-		case a.statistic == frame.StatFirst:
-			return s.first
-		}
-		return math.Sqrt(s.squares / (s.count - 1))
-	}), ""
-}
+func (r running) result(func(a, b float64) int) ([]float64, string) { return r.Results(), "" }
 
 const (
 	mostDistinct = 1 << 14
@@ -149,8 +68,8 @@ type tallies struct {
 	states  []tally
 }
 
-func (a *tallies) add(groups int, ids []int32, values []float64) {
-	a.states = extended(a.states, groups)
+func (a *tallies) Add(groups int, ids []int32, values []float64) {
+	a.states = append(a.states, make([]tally, groups-len(a.states))...)
 	for i, v := range values {
 		if !math.IsNaN(v) {
 			a.states[ids[i]].add(v, a.summary.Statistic == frame.StatQuantile)
@@ -222,26 +141,29 @@ func (t *tally) quantile(p float64) float64 {
 	return frame.SortedQuantile([]float64{at(int(whole)), at(int(whole) + 1)}, fraction)
 }
 
+func (t *tally) result(s frame.Summary, compare func(a, b float64) int) float64 {
+	switch t.tidy(s.Statistic == frame.StatQuantile); {
+	case s.Statistic == frame.StatDistinct:
+		return float64(len(t.values))
+	case len(t.values) == 0:
+		return math.NaN()
+	case s.Statistic == frame.StatQuantile:
+		return t.quantile(s.P)
+	}
+	return slices.MinFunc(t.values, func(x, y counted) int {
+		if x.times != y.times {
+			return y.times - x.times
+		}
+		return compare(x.value, y.value)
+	}).value
+}
+
 func (a *tallies) result(compare func(a, b float64) int) (values []float64, note string) {
-	statistic := a.summary.Statistic
 	values = make([]float64, len(a.states))
 	parallel.Blocks(len(values), 512, func(_, from, to int) {
-		copy(values[from:], perGroup(a.states[from:to], func(t *tally) float64 {
-			switch t.tidy(statistic == frame.StatQuantile); {
-			case statistic == frame.StatDistinct:
-				return float64(len(t.values))
-			case len(t.values) == 0:
-				return math.NaN()
-			case statistic == frame.StatQuantile:
-				return t.quantile(a.summary.P)
-			}
-			return slices.MinFunc(t.values, func(x, y counted) int {
-				if x.times != y.times {
-					return y.times - x.times
-				}
-				return compare(x.value, y.value)
-			}).value
-		}))
+		for group := from; group < to; group++ {
+			values[group] = a.states[group].result(a.summary, compare)
+		}
 	})
 	dropped := 0
 	for _, t := range a.states {

@@ -79,7 +79,7 @@ func (g *grouping) add(columns []*frame.Column, rows int) error {
 		g.sizes[g.ids[row]]++
 	}
 	for k, a := range g.accumulators {
-		a.add(len(g.sizes), g.ids, values[len(g.by)+k])
+		a.Add(len(g.sizes), g.ids, values[len(g.by)+k])
 	}
 	return nil
 }
