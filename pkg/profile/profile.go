@@ -20,6 +20,8 @@ const (
 	// smallestNamed is the fewest rows that a category needs to be named in a
 	// table that may be forwarded.
 	smallestNamed = 5
+
+	perhapsIdentifier = "perhaps an identifier"
 )
 
 // Profile describes a frame.
@@ -52,7 +54,7 @@ func suspicion(c *frame.Column) string {
 	case c.Kind() == frame.Text:
 		return "an identifier or free text"
 	case c.Kind() == frame.Number && isSerial(c, present, distinct):
-		return "perhaps an identifier"
+		return perhapsIdentifier
 	case c.Kind() == frame.Number && missingCode(c) != "":
 		return missingCode(c) + " may mean missing"
 	case 2*present < c.Len():
@@ -118,6 +120,9 @@ func (p *Profile) table(smallest int, drawn bool) *frame.Frame {
 	for j, c := range p.data.Columns() {
 		c = c.Compact()
 		values := valuesOf(c, smallest)
+		if !drawn && p.Suspicions[j] == perhapsIdentifier {
+			values = ""
+		}
 		if drawn && c.Floats() != nil && values != "" {
 			values = sparkline(c.Sorted()) + " " + values
 		}
@@ -199,9 +204,9 @@ func sparkline(sorted []float64) string {
 // varies.
 func (p *Profile) Plot() *chart.Figure {
 	var panels []*chart.Figure
-	for _, c := range p.data.Columns() {
+	for j, c := range p.data.Columns() {
 		switch c = c.Compact(); {
-		case c.Kind() == frame.Text || c.Kind() == frame.Date || len(c.Counts()) < 2:
+		case c.Kind() == frame.Text || c.Kind() == frame.Date || p.Suspicions[j] == perhapsIdentifier || len(c.Counts()) < 2:
 		case c.Kind() == frame.Number:
 			panels = append(panels, chart.New(c.Name(), "", "rows", chart.Histogram{Samples: []chart.Sample{{Values: c.Floats()}}, Bins: barsMost}))
 		default:
