@@ -114,7 +114,7 @@ func (w *workbook) likeliestSheet() (sheetEntry, error) {
 }
 
 func openWorkbook(file io.ReaderAt, size int64) (*workbook, error) {
-	archive, err := zip.NewReader(file, size)
+	archive, err := cells.OpenArchive(file, size)
 	if err != nil {
 		return nil, damagedWorkbook(err)
 	}

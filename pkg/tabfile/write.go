@@ -1,15 +1,17 @@
 package tabfile
 
 import (
-	"bufio"
 	"bytes"
 	"cmp"
 	"fmt"
 	"io"
 	"os"
 	"path/filepath"
+	"runtime"
+	"slices"
 	"strings"
 
+	"edmlab/internal/parallel"
 	"edmlab/pkg/frame"
 	"edmlab/pkg/internal/cells"
 )
@@ -76,40 +78,67 @@ func defused(text string) string {
 	return text
 }
 
+// writeCSV formats runs of rows on all cores, and writes them in order.
 func writeCSV(w io.Writer, d *frame.Frame, guard func(string) string) error {
-	out := bufio.NewWriter(w)
+	const runCells = 1 << 14
 	columns := d.Columns()
-	var line []byte
-	for row := -1; row < d.Len(); row++ {
-		line = line[:0]
-		for j, c := range columns {
-			if j > 0 {
-				line = append(line, ',')
+	header := make([]*frame.Column, len(columns))
+	for j, c := range columns {
+		header[j] = frame.Texts("", []string{c.Name()})
+	}
+	if _, err := w.Write(appendRows(nil, header, 0, 1, guard)); err != nil {
+		return err
+	}
+	runRows := 1 + runCells/max(1, len(columns))
+	runs := make([][]byte, 4*runtime.GOMAXPROCS(0))
+	for start := 0; start < d.Len(); start += runRows * len(runs) {
+		rows := min(d.Len()-start, runRows*len(runs))
+		parallel.Blocks(rows, runRows, func(run, from, to int) {
+			runs[run] = appendRows(slices.Grow(runs[run][:0], 12*(to-from)*len(columns)), columns, start+from, start+to, guard)
+		})
+		for _, text := range runs[:(rows+runRows-1)/runRows] {
+			if _, err := w.Write(text); err != nil {
+				return err
 			}
-			switch {
-			case row < 0:
-				line = appendCell(line, guard(c.Name()))
-			case c.Kind() == frame.Number && !c.Missing(row):
-				line = append(line, c.Label(row)...)
-			default:
-				line = appendCell(line, guard(cmp.Or(c.Label(row), c.Blank())))
-			}
-		}
-		if len(line) == 0 {
-			line = append(line, `""`...)
-		}
-		line = append(line, '\n')
-		if _, err := out.Write(line); err != nil {
-			return err
 		}
 	}
-	return out.Flush()
+	return nil
 }
+
+func appendRows(text []byte, columns []*frame.Column, from, to int, guard func(string) string) []byte {
+	for row := from; row < to; row++ {
+		start := len(text)
+		for j, c := range columns {
+			if j > 0 {
+				text = append(text, ',')
+			}
+			switch {
+			case c.Missing(row):
+				text = appendCell(text, guard(c.Blank()))
+			case c.Floats() != nil:
+				text = c.AppendLabel(text, row)
+			default:
+				text = appendCell(text, guard(c.Label(row)))
+			}
+		}
+		if len(text) == start {
+			text = append(text, `""`...)
+		}
+		text = append(text, '\n')
+	}
+	return text
+}
+
+var needsQuotes = [256]bool{',': true, ';': true, '|': true, '\t': true, '"': true, '\r': true, '\n': true}
 
 // appendCell quotes more than encoding/csv does: anything that a reader could
 // take for the separator.
 func appendCell(line []byte, text string) []byte {
-	if !strings.ContainsAny(text, ",;|\t\"\r\n") && !strings.HasPrefix(text, " ") {
+	plain := !strings.HasPrefix(text, " ")
+	for i := range len(text) {
+		plain = plain && !needsQuotes[text[i]]
+	}
+	if plain {
 		return append(line, text...)
 	}
 	line = append(line, '"')

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/binary"
 	"hash/maphash"
+	"math/bits"
 )
 
 // Dictionary numbers the distinct cells that it meets, from 0. The zero value is
@@ -14,16 +15,17 @@ type Dictionary struct {
 	ends  []int
 }
 
-// slot's key is a short cell itself, with its length, or a longer cell's hash.
+// key is a short cell itself, with its length, or a longer cell's hash.
+type key struct{ low, high uint64 }
+
 type slot struct {
-	key  uint64
+	key
 	next int32 // the code plus one; 0 is an empty slot
 }
 
 const (
-	longestShort = 7
+	longestShort = 15
 	hashed       = 0xff << 56
-	scatter      = 0x9e3779b97f4a7c15
 )
 
 var hashSeed = maphash.MakeSeed()
@@ -49,23 +51,33 @@ func (d *Dictionary) Reset() {
 // Code returns a cell's code, giving it the next one if it is new.
 func (d *Dictionary) Code(cell []byte) int32 {
 	if len(cell) > longestShort {
-		return d.find(maphash.Bytes(hashSeed, cell)|hashed, cell)
+		return d.find(key{maphash.Bytes(hashSeed, cell), hashed}, cell)
 	}
-	var word [8]byte
-	copy(word[:], cell)
-	return d.find(shortKey(word[:], uint32(len(cell))), cell)
+	var words [16]byte
+	copy(words[:], cell)
+	return d.find(shortKey(&words, uint32(len(cell))), cell)
 }
 
-func shortKey(word []byte, length uint32) uint64 {
-	return binary.LittleEndian.Uint64(word)&(1<<(8*length&63)-1) | uint64(length)<<56
+// keptBytes masks the bytes of a cell of each length.
+var keptBytes = func() (masks [longestShort + 1]key) {
+	for length := range masks {
+		masks[length] = key{firstBits(8 * length), firstBits(8 * max(0, length-8))}
+	}
+	return masks
+}()
+
+func shortKey(words *[16]byte, length uint32) key {
+	mask := keptBytes[length&longestShort]
+	return key{binary.LittleEndian.Uint64(words[:]) & mask.low, binary.LittleEndian.Uint64(words[8:])&mask.high | uint64(length)<<56}
 }
 
-func (d *Dictionary) home(key uint64) int {
-	key *= scatter
-	return int((key^key>>32)*scatter>>33) & (len(d.slots) - 1)
+func (d *Dictionary) home(k key) int {
+	const scatter = 0x9e3779b97f4a7c15
+	high, low := bits.Mul64(k.low^scatter, k.high^0xa0761d6478bd642f)
+	return int((high^low)*scatter>>33) & (len(d.slots) - 1)
 }
 
-func (d *Dictionary) find(key uint64, cell []byte) int32 {
+func (d *Dictionary) find(key key, cell []byte) int32 {
 	if 2*len(d.ends) >= len(d.slots) {
 		d.grow()
 	}
@@ -77,7 +89,7 @@ func (d *Dictionary) find(key uint64, cell []byte) int32 {
 			*s = slot{key, int32(len(d.ends))}
 			return s.next - 1
 		}
-		if s.key == key && (key < hashed || bytes.Equal(d.Cell(int(s.next-1)), cell)) {
+		if s.key == key && (key.high < hashed || bytes.Equal(d.Cell(int(s.next-1)), cell)) {
 			return s.next - 1
 		}
 	}
@@ -102,12 +114,12 @@ func (b *Block) Codes(column, from int, d *Dictionary, out []int32) {
 	if d.slots == nil {
 		d.grow()
 	}
-	data, ends := b.data[:len(b.data)+8], b.ends[from*b.width+column:]
+	data, ends := b.data[:len(b.data)+16], b.ends[from*b.width+column:]
 	for i := range out {
 		start, end := ends[i*b.width]+1, ends[i*b.width+1]
 		if length := end - start; length <= longestShort {
-			key := shortKey(data[start:start+8], length)
-			if s := d.slots[d.home(key)]; s.key == key && s.next != 0 {
+			key := shortKey((*[16]byte)(data[start:start+16]), length)
+			if s := &d.slots[d.home(key)]; s.key == key && s.next != 0 {
 				out[i] = s.next - 1
 				continue
 			}

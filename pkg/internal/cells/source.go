@@ -2,15 +2,18 @@ package cells
 
 import (
 	"archive/zip"
+	"bufio"
 	"bytes"
 	"cmp"
-	"compress/gzip"
 	"errors"
 	"fmt"
 	"io"
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/klauspost/compress/flate"
+	"github.com/klauspost/compress/gzip"
 
 	"edmlab/pkg/frame"
 )
@@ -59,7 +62,7 @@ func Find(name string, file io.ReaderAt, size int64, member string) ([]Source, e
 	case bytes.HasPrefix(magic, []byte("\x1f\x8b")):
 		whole = Source{Packed: true, Open: func() (io.ReadCloser, error) {
 			packed := io.NewSectionReader(file, 0, size)
-			unpacked, err := gzip.NewReader(packed)
+			unpacked, err := gzip.NewReader(bufio.NewReaderSize(packed, packedReadSize))
 			if err != nil {
 				return nil, damaged(err)
 			}
@@ -75,8 +78,8 @@ func Find(name string, file io.ReaderAt, size int64, member string) ([]Source, e
 }
 
 func inArchive(whole Source, file io.ReaderAt, member string) ([]Source, error) {
-	archive, err := zip.NewReader(file, whole.Size)
-	if err != nil && !errors.Is(err, zip.ErrInsecurePath) {
+	archive, err := OpenArchive(file, whole.Size)
+	if err != nil {
 		return nil, damaged(err)
 	}
 	var sources []Source
@@ -127,6 +130,18 @@ func isChosen(name, member string) bool {
 		matched, _ := path.Match(pattern, frame.Fold(form))
 		return matched || pattern == frame.Fold(form)
 	})
+}
+
+const packedReadSize = 64 << 10
+
+// OpenArchive opens a ZIP archive, with a quicker decompressor than the standard one.
+func OpenArchive(file io.ReaderAt, size int64) (*zip.Reader, error) {
+	archive, err := zip.NewReader(file, size)
+	if err != nil && !errors.Is(err, zip.ErrInsecurePath) {
+		return nil, err
+	}
+	archive.RegisterDecompressor(zip.Deflate, func(r io.Reader) io.ReadCloser { return flate.NewReader(bufio.NewReaderSize(r, packedReadSize)) })
+	return archive, nil
 }
 
 // OpenMember opens a file of a ZIP archive, within the limit on unpacking.

@@ -5,13 +5,10 @@ package parquetio
 import (
 	"encoding/hex"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"io"
 	"math"
 	"math/big"
-	"slices"
-	"strconv"
 	"unicode/utf8"
 
 	"github.com/parquet-go/parquet-go"
@@ -56,16 +53,11 @@ func Each(file io.ReaderAt, size int64, names []string, visit func(Batch) error)
 		columns := make([]*frame.Column, len(readers))
 		if err := parallel.Try(len(readers), func(j int) error {
 			return guarded(func() (err error) {
-				columns[j], err = readers[j].next(rows)
+				columns[j], err = readers[j].next(rows, own.Levels)
 				return err
 			})
 		}); err != nil {
 			return err
-		}
-		for j, c := range columns {
-			if levels, isCategory := own.Levels[c.Name()]; isCategory {
-				columns[j] = c.WithLevels(levels...)
-			}
 		}
 		d, err := frame.New(columns...)
 		if err != nil {
@@ -122,91 +114,13 @@ func chooseColumns(f *parquet.File, names []string) ([]*columnReader, error) {
 	return readers, nil
 }
 
-type columnReader struct {
-	column *parquet.Column
-	groups []parquet.RowGroup
-	values parquet.ColumnChunkValueReader
-}
-
-func (r *columnReader) close() {
-	if r.values != nil {
-		r.values.Close()
-		r.values = nil
-	}
-}
-
-// each visits the next values, which last only for the call.
-func (r *columnReader) each(rows int, visit func(row int, v parquet.Value)) error {
-	buffer := make([]parquet.Value, min(rows, 1024))
-	for row := 0; row < rows; {
-		if r.values == nil {
-			if len(r.groups) == 0 {
-				return io.ErrUnexpectedEOF
-			}
-			r.values, r.groups = parquet.NewColumnChunkValueReader(r.groups[0].ColumnChunks()[r.column.Index()]), r.groups[1:]
-		}
-		n, err := r.values.ReadValues(buffer[:min(len(buffer), rows-row)])
-		for i, v := range buffer[:n] {
-			if !v.IsNull() {
-				visit(row+i, v)
-			}
-		}
-		if row += n; errors.Is(err, io.EOF) {
-			r.close()
-		} else if err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func (r *columnReader) next(rows int) (*frame.Column, error) {
-	name, stored := r.column.Name(), r.column.Type()
-	var logical any
-	if annotation := stored.LogicalType(); annotation != nil {
-		logical = annotation.Value
-	}
-	kind, number := numberReading(stored.Kind(), logical)
-	if number == nil {
-		texts := make([]string, rows)
-		err := r.each(rows, func(row int, v parquet.Value) { texts[row] = textOf(v, logical) })
-		return frame.Texts(name, texts), err
-	}
-	floats := slices.Repeat([]float64{math.NaN()}, rows)
-	_, scaled := logical.(*format.DecimalType)
-	long := map[int]string{}
-	err := r.each(rows, func(row int, v parquet.Value) {
-		if floats[row] = number(v); v.Kind() == parquet.Int64 && kind == frame.Number && !scaled && math.Abs(floats[row]) >= 1e15 {
-			long[row] = textOf(v, logical)
-		}
-	})
-	if kind == frame.Date {
-		return frame.Days(name, floats), err
-	}
-	if len(long) == 0 {
-		return frame.Numbers(name, floats), err
-	}
-	// Whole numbers this long are identifiers, and would lose digits.
-	texts := frame.Numbers(name, floats).Labels()
-	for row, text := range long {
-		texts[row] = text
-	}
-	return frame.Texts(name, texts), err
-}
-
 func isUnsigned(logical any) bool {
 	integer, ok := logical.(*format.IntType)
 	return ok && !integer.IsSigned
 }
 
 func textOf(v parquet.Value, logical any) string {
-	if _, isUUID := logical.(*format.UUIDType); isUUID {
-		return hex.EncodeToString(v.ByteArray())
-	}
-	switch {
-	case v.Kind() == parquet.Int64 && isUnsigned(logical):
-		return strconv.FormatUint(v.Uint64(), 10)
-	case v.Kind() == parquet.ByteArray && !utf8.Valid(v.ByteArray()):
+	if _, isUUID := logical.(*format.UUIDType); isUUID || v.Kind() == parquet.ByteArray && !utf8.Valid(v.ByteArray()) {
 		return hex.EncodeToString(v.ByteArray())
 	}
 	return v.String()
@@ -232,8 +146,6 @@ func numberReading(stored parquet.Kind, logical any) (frame.Kind, func(parquet.V
 		}
 	case stored == parquet.Int32 && isUnsigned(logical):
 		return frame.Number, func(v parquet.Value) float64 { return float64(v.Uint32()) }
-	case stored == parquet.Int64 && isUnsigned(logical):
-		return frame.Number, func(v parquet.Value) float64 { return float64(v.Uint64()) }
 	case stored == parquet.Int32 || stored == parquet.Int64:
 		return frame.Number, unscaled
 	case stored == parquet.Float:

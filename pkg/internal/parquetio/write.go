@@ -3,6 +3,7 @@
 package parquetio
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"io"
@@ -12,6 +13,7 @@ import (
 
 	"github.com/parquet-go/parquet-go"
 
+	"edmlab/internal/parallel"
 	"edmlab/pkg/frame"
 )
 
@@ -69,37 +71,51 @@ func Write(w io.Writer, d *frame.Frame) error {
 		return err
 	}
 	out := parquet.NewWriter(w, parquet.NewSchema("table", root), parquet.Compression(&parquet.Snappy),
-		parquet.MaxRowsPerRowGroup(groupRows), parquet.KeyValueMetadata(layoutKey, string(encoded)))
-	const together = 256
-	values := make([]parquet.Value, 0, together*len(columns))
-	for from := 0; from < d.Len(); from += together {
-		values = values[:0]
-		for row := from; row < min(d.Len(), from+together); row++ {
-			for j, c := range columns {
-				if c.Missing(row) {
-					values = append(values, parquet.NullValue().Level(0, 0, j))
-				} else {
-					values = append(values, valueOf[j](row).Level(0, 1, j))
-				}
-			}
-		}
-		if _, err := out.WriteRows(slices.Collect(slices.Chunk(parquet.Row(values), len(columns)))); err != nil {
+		parquet.KeyValueMetadata(layoutKey, string(encoded)))
+	for from := 0; from < d.Len(); from += groupRows {
+		err := parallel.Try(len(columns), func(j int) error {
+			return writeRows(out.ColumnWriters()[j], j, columns[j], valueOf[j], from, min(d.Len(), from+groupRows))
+		})
+		if err = cmp.Or(err, out.Flush()); err != nil {
 			return err
 		}
 	}
 	return out.Close()
 }
 
+func writeRows(out *parquet.ColumnWriter, index int, c *frame.Column, value func(row int) parquet.Value, from, to int) error {
+	const together = 512
+	values := make([]parquet.Value, together)
+	for ; from < to; from += together {
+		values = values[:min(together, to-from)]
+		for i := range values {
+			if c.Missing(from + i) {
+				values[i] = parquet.NullValue().Level(0, 0, index)
+			} else {
+				values[i] = value(from+i).Level(0, 1, index)
+			}
+		}
+		if _, err := out.WriteRowValues(values); err != nil {
+			return err
+		}
+	}
+	return out.Flush()
+}
+
 func storage(c *frame.Column) (parquet.Node, func(row int) parquet.Value) {
 	floats := c.Floats()
-	text := func(row int) parquet.Value { return parquet.ByteArrayValue([]byte(c.Label(row))) }
 	switch {
 	case c.Kind() == frame.Number:
 		return parquet.Leaf(parquet.DoubleType), func(row int) parquet.Value { return parquet.DoubleValue(floats[row]) }
 	case c.Kind() == frame.Category:
-		return parquet.Encoded(parquet.String(), &parquet.RLEDictionary), text
+		codes, levels := c.Factor()
+		values := make([]parquet.Value, len(levels))
+		for code, level := range levels {
+			values[code] = parquet.ByteArrayValue([]byte(level))
+		}
+		return parquet.Encoded(parquet.String(), &parquet.RLEDictionary), func(row int) parquet.Value { return values[codes[row]] }
 	case c.Kind() == frame.Text:
-		return parquet.String(), text
+		return parquet.Encoded(parquet.String(), &parquet.Plain), func(row int) parquet.Value { return parquet.ByteArrayValue([]byte(c.Label(row))) }
 	case slices.ContainsFunc(floats, func(day float64) bool { return day > math.Floor(day) }):
 		return parquet.TimestampAdjusted(parquet.Microsecond, false), func(row int) parquet.Value { return parquet.Int64Value(c.Time(row).UnixMicro()) }
 	}
