@@ -163,13 +163,15 @@ func TestIntervalsHoldAboutNineInTen(t *testing.T) {
 
 func TestChangedCausesMoveTheForecast(t *testing.T) {
 	panel := must(analogy.NewPanel(table(worked), roles))
-	for changes, want := range map[string]float64{"x=10;z=1": 50, "X - 1;z+150%": 56, "x+0": 60} {
-		if got := must(analogy.Analogy{}.Explain(must(panel.Change("", strings.Split(changes, ";")...)), ""))[0].Forecast; got != want {
-			t.Errorf("%s: got %v, want %v", changes, got, want)
-		}
+	rows, known, err := panel.Target("")
+	if err != nil || rows.Len() != 3 || known.Len() != 7 {
+		t.Fatal(rows, known, err)
 	}
-	if got := must(must(panel.WhatIf("", []string{"x=10", "z=1"}, analogy.Analogy{})).Floats("difference")); got[0] != -5 {
-		t.Errorf("A falls by 10 and B stays, but the mean moves by %v", got)
+	for causes, want := range map[[2]float64]float64{{10, 1}: 50, {12, 5}: 56, {13, 2}: 60} {
+		changed := must(rows.With(frame.Numbers("x", []float64{causes[0], 9, 1}), frame.Numbers("z", []float64{causes[1], 8, 3.5})))
+		if got, _, err := panel.ForecastFrom("", changed, analogy.Analogy{}); err != nil || got[0] != want {
+			t.Errorf("%v: got %v and %v, want %v", causes, got, err, want)
+		}
 	}
 }
 

@@ -134,3 +134,6 @@ func (f *Fit) Change(before, after *frame.Frame) (regress.Coefficient, error) {
 
 // Predictors returns the columns that the formula's right side reads.
 func (f *Fit) Predictors() []string { return f.coder.Formula().Predictors() }
+
+// Outcome returns the formula's left side as written.
+func (f *Fit) Outcome() string { return f.coder.Formula().Response() }
