@@ -29,7 +29,7 @@ func Phone(t testing.TB, html string) Page {
 	program := testenv.Program(t, "chromium", "chromium-browser", "google-chrome")
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
 		w.Header().Set("Content-Type", "text/html; charset=utf-8")
-		io.WriteString(w, html)
+		_, _ = io.WriteString(w, html) // a page cut short fails the test
 	}))
 	t.Cleanup(server.Close)
 	const patience = 3 * time.Minute

@@ -143,10 +143,10 @@ func newDial(c change, l *limit) dial {
 		return d
 	}
 	op, step, unit := add, math.Abs(c.amount), ""
-	switch {
-	case c.op == multiply:
+	switch c.op {
+	case multiply:
 		op, step, unit = addPercent, math.Round(1e6*math.Abs(c.amount-1))/1e4, "%"
-	case c.op == addPercent:
+	case addPercent:
 		op, unit = addPercent, "%"
 	}
 	// A step as long as the whole range would leave the slider with no number to show.

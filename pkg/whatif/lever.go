@@ -30,9 +30,10 @@ type move struct {
 }
 
 func (m *RiskModel) newLever(text string) (lever, error) {
-	var l lever
-	rows, err := m.subject.rows, error(nil)
-	if l.column, err = rows.Col(text); err != nil {
+	rows := m.subject.rows
+	column, err := rows.Col(text)
+	l := lever{column: column}
+	if err != nil {
 		c, unread := parseChange(text, rows)
 		if c.column == nil && !strings.ContainsAny(text, "+*=") {
 			return l, err
