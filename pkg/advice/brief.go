@@ -49,10 +49,10 @@ func byAdvice(items []Item) (groups [][]Item) {
 func ratesPlot(gaps []Gap) *chart.Figure {
 	bars := chart.Bars{Horizontal: true, ShowValues: true, Series: []chart.Series{
 		{Name: "These pupils", Colour: chart.Orange}, {Name: "The others", Colour: chart.Grey.Tint(0.5)}}}
-	for _, g := range gaps {
+	for _, g := range gaps { // rounded as fmt rounds the evidence
 		bars.Labels = append(bars.Labels, g.Group)
-		bars.Series[0].Values = append(bars.Series[0].Values, math.Round(100*g.Rate)/100)
-		bars.Series[1].Values = append(bars.Series[1].Values, math.Round(100*g.OtherRate)/100)
+		bars.Series[0].Values = append(bars.Series[0].Values, math.RoundToEven(100*g.Rate)/100)
+		bars.Series[1].Values = append(bars.Series[1].Values, math.RoundToEven(100*g.OtherRate)/100)
 	}
 	figure := chart.New("How many fail", "", "", bars)
 	figure.X, figure.Height = chart.Axis{Percent: true, Max: 1}, 56+32*float64(len(gaps))

@@ -35,7 +35,7 @@ type Indicator struct {
 	exposes int // the fewest pupils whose figures could be worked out if this row were shown
 }
 
-// Indicators holds the whole school first, then its groups and subjects.
+// Indicators holds the whole school first, then its subjects and groups.
 type Indicators struct {
 	Targets Targets
 	Rows    []Indicator
@@ -88,14 +88,14 @@ func (s *Records) Indicators(t Targets) (*Indicators, error) {
 			}
 		}
 	}
-	for _, subject := range s.Subjects {
+	for k, subject := range s.Subjects {
 		marks := s.column(subject).Floats()
 		for i, v := range marks {
 			if passes[i] = math.NaN(); s.PassMark > 0 && !math.IsNaN(v) {
 				passes[i] = map[bool]float64{true: 1}[v >= s.PassMark]
 			}
 		}
-		result.Rows = append(result.Rows, t.measure("subject", subject, everyone, passes, marks, first(s.absencesIn(subject))))
+		result.Rows = slices.Insert(result.Rows, 1+k, t.measure("subject", subject, everyone, passes, marks, first(s.absencesIn(subject))))
 	}
 	return result, nil
 }
@@ -191,7 +191,7 @@ func (in *Indicators) Table() *frame.Frame {
 		people = append(people, float64(r.exposes))
 		rows.Add(r.By, r.Group, r.N, r.PassRate, r.Lower, r.Upper, r.MeanMark, r.Absences, r.AbsenceRate, cmp.Or(strings.Join(r.Missed, ", "), "none"))
 	}
-	table := rows.Table("Indicators").Behind(people).Noted("Targets: " + in.Targets.String() + ". The pass rate has Wilson's 95% interval; a question mark means that the interval reaches the target.")
+	table := rows.Table("Indicators").Behind(people).Showing(40).Noted("Targets: " + in.Targets.String() + ". The pass rate has Wilson's 95% interval; a question mark means that the interval reaches the target.")
 	if math.IsNaN(in.Rows[0].Absences) {
 		table, _ = table.Drop("absences", "absence rate")
 	} else if in.Targets.Lessons == 0 {
@@ -201,14 +201,25 @@ func (in *Indicators) Table() *frame.Frame {
 	return table
 }
 
-// Plot draws the pass rates against the target, for up to forty groups of each kind.
+// Plot draws the pass rates against the target, keeping of each kind of
+// group the twenty that are most clearly low.
 func (in *Indicators) Plot() *chart.Figure {
 	figure := chart.New("Pass rates, with 95% intervals", "Pass rate", "")
 	var rates chart.Intervals
-	shown := map[string]int{}
-	for _, r := range in.Rows {
-		if shown[r.By]++; shown[r.By] > 40 {
-			figure.Note = "The table has more groups."
+	const most = 20
+	order := make([]int, len(in.Rows))
+	for i := range order {
+		order[i] = i
+	}
+	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(in.Rows[a].Upper, in.Rows[b].Upper) })
+	ofKind, rank := map[string]int{}, make([]int, len(in.Rows))
+	for _, i := range order {
+		rank[i] = ofKind[in.Rows[i].By]
+		ofKind[in.Rows[i].By]++
+	}
+	for i, r := range in.Rows {
+		if rank[i] >= most {
+			figure.Note = "Of each kind of group, the twenty most clearly low are drawn; among very many, some are low by chance."
 			continue
 		}
 		label := r.Group

@@ -54,18 +54,23 @@ func (c Check) Run(d *frame.Frame, target string) (*Result, error) {
 		return nil, fmt.Errorf("stability: Draws is %d; use 1 to 10,000, or 0 for the default", c.Draws)
 	}
 	cart := tree.CART{MaxDepth: cmp.Or(c.Depth, 4), Complexity: tree.AnyGain, Prune: tree.Unpruned}
-	whole, err := cart.Grow(d, target)
+	labels, err := d.Col(target)
 	if err != nil {
 		return nil, err
 	}
-	labels, err := d.Col(target)
+	classes := labels.Floats() == nil
+	labels = asIndicator(labels)
+	if d, err = d.With(labels); err != nil {
+		return nil, err
+	}
+	whole, err := cart.Grow(d, target)
 	if err != nil {
 		return nil, err
 	}
 	result := &Result{Root: whole.Root(), Draws: cmp.Or(c.Draws, min(200, max(20, 1_000_000/d.Len()))), rows: d.Len()}
 	roots, shares := make([]string, 2*result.Draws), make([][]float64, 2*result.Draws)
 	if err := parallel.Try(len(roots), func(i int) error {
-		redrawn, err := redraw(d, labels, i >= result.Draws, rand.New(rand.NewPCG(c.Seed, uint64(i))))
+		redrawn, err := redraw(d, labels, classes, i >= result.Draws, rand.New(rand.NewPCG(c.Seed, uint64(i))))
 		if err != nil {
 			return err
 		}
@@ -93,14 +98,32 @@ func (c Check) Run(d *frame.Frame, target string) (*Result, error) {
 	return result, nil
 }
 
+// asIndicator writes two classes as 0 and 1. Squared error then picks the same
+// splits as Gini impurity, but keeps those that change no predicted class, which
+// is all of them where one class is rare.
+func asIndicator(labels *frame.Column) *frame.Column {
+	if labels.Floats() != nil || labels.MissingCount() > 0 {
+		return labels
+	}
+	codes, levels := labels.Factor()
+	if len(levels) != 2 {
+		return labels
+	}
+	values := make([]float64, len(codes))
+	for i, code := range codes {
+		values[i] = float64(code)
+	}
+	return frame.Numbers(labels.Name(), values)
+}
+
 // redraw shuffles the labels, or takes a bootstrap sample. Classes are sampled
 // each within itself, so that a rare one never vanishes.
-func redraw(d *frame.Frame, labels *frame.Column, shuffle bool, random *rand.Rand) (*frame.Frame, error) {
+func redraw(d *frame.Frame, labels *frame.Column, classes, shuffle bool, random *rand.Rand) (*frame.Frame, error) {
 	if shuffle {
 		return d.With(labels.Take(random.Perm(d.Len())))
 	}
 	var by []string
-	if labels.Floats() == nil {
+	if classes {
 		by = []string{labels.Name()}
 	}
 	groups, err := d.GroupBy(by...)

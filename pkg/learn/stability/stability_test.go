@@ -48,6 +48,16 @@ func TestChanceFavoursManyValuesOnAnyCoreCount(t *testing.T) {
 	}
 }
 
+func TestARareClassStillHasARoot(t *testing.T) {
+	rows := frame.Rows("absent", "result")
+	for i := range 400 { // one in four of the absent fail, and nobody else
+		rows.Add(i%2, map[bool]string{true: "fail", false: "pass"}[i%8 == 1])
+	}
+	if result, err := (stability.Check{Draws: 10}).Run(rows.Table(""), "result"); err != nil || result.Root != "absent" || result.Inputs[0].Root != 1 {
+		t.Error(result, err)
+	}
+}
+
 func TestTooFewRowsHaveNoRoot(t *testing.T) {
 	if result, err := (stability.Check{Draws: 5}).Run(pupils(8), "result"); err != nil || result.Root != "" || result.Inputs[0].Root != 0 {
 		t.Error(result, err)
