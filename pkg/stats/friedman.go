@@ -36,7 +36,7 @@ func Friedman(d *frame.Frame, methods ...string) (*Comparison, error) {
 		}
 	}
 	if len(methods) < 2 || d.Len() < 2 {
-		return nil, fmt.Errorf("Friedman's test needs two or more methods and data sets, and has %d and %d", len(methods), d.Len())
+		return nil, fmt.Errorf("the Friedman test needs two or more methods and data sets, and has %d and %d", len(methods), d.Len())
 	}
 	c := &Comparison{Methods: slices.Clone(methods), MeanRanks: make([]float64, len(methods)), DF: len(methods) - 1, P: 1, FP: 1}
 	for _, method := range methods {

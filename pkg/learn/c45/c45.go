@@ -171,7 +171,7 @@ func (m *Model) outline() outline.Tree {
 		t.Nodes[i].Rows, t.Nodes[i].Outputs = n.rows, n.shares
 		scale := m.coder.Scales[n.input]
 		for branch := range n.branches {
-			c := outline.Condition{Input: n.input}
+			c := outline.Condition{Input: n.input, Rare: scale.Rare}
 			switch {
 			case scale.Category:
 				for _, bin := range scale.Levels {

@@ -38,7 +38,7 @@ func (m *Model) conditions(n dtree.Node) (left, right outline.Condition) {
 	input, goesRight := int(n.Input), m.tree.Right(n.Rule)
 	scale := m.coder.Scales[input]
 	if scale.Category {
-		left.Input, right.Input = input, input
+		left.Input, right.Input, left.Rare, right.Rare = input, input, scale.Rare, scale.Rare
 		for _, bin := range scale.Levels {
 			left.Levels = append(left.Levels, goesRight.Bit(bin) == 0)
 			right.Levels = append(right.Levels, goesRight.Bit(bin) == 1)

@@ -45,7 +45,7 @@ func TestRulesInWords(t *testing.T) {
 		{frame.Numbers("x", []float64{1, 2, 3, gap, gap}), "a,a,a,b,b", "x is missing|x is present"},
 		{frame.Numbers("x", []float64{0, 1}), "a,b", "x is 0|x is 1"},
 		{frame.Days("x", []float64{0, 1}), "a,b", "x < 1970-01-02|x ≥ 1970-01-02"},
-		{words("x", "p,q,r,s,t"), "a,a,b,a,a", "x is r|x is not r"},
+		{words("x", "p,q,r,s,t"), "a,a,b,a,a", "x is r|x is not a rare value"},
 		{frame.Numbers("x", []float64{1, 1}), "a,b", "always"},
 	} {
 		rules := grow(full, c.x, words("y", c.y)).Rules()

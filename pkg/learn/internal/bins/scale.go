@@ -17,6 +17,8 @@ type Scale struct {
 	Cuts []float64
 	// Levels gives the bin of each level of a category.
 	Levels []uint8
+	// Rare marks the levels of fewer than five training rows.
+	Rare []bool
 	// Category is set if the bins have no order.
 	Category bool
 	// ZeroOne is set for numbers that were all 0 or 1 in training.
@@ -83,16 +85,16 @@ func levelScale(levels []int32, count int) Scale {
 	for level := range order {
 		order[level] = level
 	}
+	rows := make([]int, count+1)
+	for _, level := range levels {
+		rows[level+1]++
+	}
 	if count > maxBins {
-		rows := make([]int, count+1)
-		for _, level := range levels {
-			rows[level+1]++
-		}
 		slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(rows[b+1], rows[a+1]) })
 	}
-	s := Scale{Levels: make([]uint8, count), Category: true}
+	s := Scale{Levels: make([]uint8, count), Rare: make([]bool, count), Category: true}
 	for rank, level := range order {
-		s.Levels[level] = uint8(min(rank+1, maxBins))
+		s.Levels[level], s.Rare[level] = uint8(min(rank+1, maxBins)), rows[level+1] < 5
 	}
 	return s
 }

@@ -3,6 +3,7 @@ package outline
 import (
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 
 	"edmlab/pkg/frame"
@@ -15,6 +16,7 @@ type Condition struct {
 	Input     int
 	Low, High float64 // of a number: Low ≤ x < High
 	Levels    []bool  // of a category
+	Rare      []bool  // levels that a list counts but does not name, since they could single someone out
 	Missing   bool
 	zeroOne   bool
 }
@@ -31,7 +33,7 @@ func Either(input int, scale bins.Scale, last uint8) (left, right Condition) {
 }
 
 func (c Condition) and(other Condition) Condition {
-	both := Condition{Input: c.Input, Low: max(c.Low, other.Low), High: min(c.High, other.High), Missing: c.Missing && other.Missing, zeroOne: c.zeroOne}
+	both := Condition{Input: c.Input, Low: max(c.Low, other.Low), High: min(c.High, other.High), Missing: c.Missing && other.Missing, Rare: c.Rare, zeroOne: c.zeroOne}
 	for level, in := range c.Levels {
 		both.Levels = append(both.Levels, in && other.Levels[level])
 	}
@@ -81,12 +83,12 @@ func (c Condition) rangeWords(input learn.Input) string {
 }
 
 func (c Condition) levelWords(input learn.Input, most int) string {
-	var in, out []string
-	for level, name := range input.Levels {
+	var in, out []int
+	for level := range input.Levels {
 		if c.Levels[level] {
-			in = append(in, name)
+			in = append(in, level)
 		} else {
-			out = append(out, name)
+			out = append(out, level)
 		}
 	}
 	verb := "is "
@@ -95,11 +97,28 @@ func (c Condition) levelWords(input learn.Input, most int) string {
 		return ""
 	case len(out) == 0:
 		return "is present"
+	case len(in) == 1 && !c.Missing: // if it is rare its branch is small, and is hidden as such
+		return verb + input.Levels[in[0]]
 	case len(in) > 3 && len(out) < len(in):
 		verb, in = "is not ", out
 	}
-	if len(in) > most+1 {
-		return fmt.Sprintf("%s%s or %d others", verb, strings.Join(in[:most], ", "), len(in)-most)
+	var names []string
+	for _, level := range slices.DeleteFunc(slices.Clone(in), func(level int) bool { return c.Rare[level] }) {
+		names = append(names, input.Levels[level])
 	}
-	return verb + strings.Join(in, ", ")
+	if len(in) > most+1 {
+		names = names[:min(most, len(names))]
+	}
+	switch list, others := verb+strings.Join(names, ", "), len(in)-len(names); {
+	case others == 0:
+		return list
+	case len(in) == 1:
+		return verb + "a rare value"
+	case len(names) == 0:
+		return fmt.Sprintf("%sone of %d rare values", verb, others)
+	case others == 1:
+		return list + " or a rare value"
+	default:
+		return fmt.Sprintf("%s or %d others", list, others)
+	}
 }
