@@ -83,6 +83,14 @@ func (w Warning) Load() (result Warned, err error) {
 	return result, nil
 }
 
+// Cautions returns what a reader must know before using the list.
+func (w Warned) Cautions() []string {
+	if w.Study == nil {
+		return w.Model.Cautions()
+	}
+	return w.Study.Cautions()
+}
+
 // Rank lists the students, and marks so many to be called.
 func (w Warned) Rank(calls int) (*warning.List, error) {
 	if w.Study == nil {

@@ -9,6 +9,7 @@ package explain
 
 import (
 	"cmp"
+	"fmt"
 	"math"
 	"slices"
 	"strconv"
@@ -97,6 +98,9 @@ func (t Typical) Reasons(c *learn.Contributions, d *frame.Frame, most int) (rais
 	columns, err := d.Cols(c.Inputs...)
 	if err != nil {
 		return nil, nil, err
+	}
+	if len(c.Values) != d.Len()*len(columns) {
+		return nil, nil, fmt.Errorf("there are %d Shapley values for %d rows of %d inputs", len(c.Values), d.Len(), len(columns))
 	}
 	usuals := make([]usual, len(columns))
 	for j, name := range c.Inputs {

@@ -17,6 +17,9 @@ const (
 	innerFolds = 3
 	// manyRows is where one hold-out is enough to choose and calibrate on.
 	manyRows = 20_000
+	// fewestForTrees is the rows of each class below which trees hardly split in
+	// the inner folds, so that their calibration would not suit the final fit.
+	fewestForTrees = 20
 
 	classKey, studentKey = "class", "student"
 )
@@ -111,7 +114,17 @@ func (e examples) learners() []learn.Learner {
 	if len(e.inputs()) < 10 {
 		trees.ColumnShare = 1
 	}
-	return []learn.Learner{linear.Logistic{Penalty: 10}, trees}
+	learners := []learn.Learner{linear.Logistic{Penalty: 10}, trees}
+	if e.rarer() < fewestForTrees {
+		return learners[:1]
+	}
+	return learners
+}
+
+// rarer counts the rows of the rarer class.
+func (e examples) rarer() int {
+	with := count(e.events)
+	return min(with, len(e.events)-with)
 }
 
 // A score is how a candidate did on rows held out within the training rows.
@@ -123,7 +136,7 @@ type score struct {
 // fit chooses the candidate with the least log loss once calibrated.
 func (e examples) fit() (*Model, error) {
 	var split eval.Splitter = eval.Grouped{Column: studentKey, Folds: innerFolds, Seed: e.seed}
-	if with := count(e.events); len(e.events) > manyRows && min(with, len(e.events)-with) > manyRows/20 {
+	if len(e.events) > manyRows && e.rarer() > manyRows/20 {
 		split = eval.HoldOut{Share: 0.15, Group: studentKey, Seed: e.seed}
 	}
 	plan, err := split.Split(e.keys(), classKey)
@@ -151,6 +164,9 @@ func (e examples) fit() (*Model, error) {
 	var best candidate
 	least := math.Inf(1)
 	for _, c := range candidates {
+		if slices.Max(c.learners) >= len(learners) {
+			continue
+		}
 		blend := average(take(odds, c.learners))
 		line, loss := calibrate(blend, events)
 		m.scores = append(m.scores, score{c.name, (&eval.Risks{Scores: blend, Events: events}).AUC(), loss})
@@ -210,7 +226,8 @@ func (e examples) holdOut(fold eval.Fold) (h heldOut, err error) {
 // bestColumn scores test by the one input that best splits the training rows:
 // what an adviser could do by sorting a spreadsheet.
 func (e examples) bestColumn(test *frame.Frame) (name string, risks []float64, err error) {
-	stump, err := boost.XGBoost{Rounds: 1, Depth: 1}.Grow(e.table, e.target())
+	leastWeight := min(3, float64(e.rarer())/20)
+	stump, err := boost.XGBoost{Rounds: 1, Depth: 1, MinWeight: leastWeight}.Grow(e.table, e.target())
 	if err != nil {
 		return "", nil, err
 	}
@@ -219,7 +236,7 @@ func (e examples) bestColumn(test *frame.Frame) (name string, risks []float64, e
 	if err != nil {
 		return "", nil, err
 	}
-	model, err := boost.XGBoost{Rounds: 20, Depth: 2, Rate: 0.3, MinWeight: 3}.Grow(alone, e.target())
+	model, err := boost.XGBoost{Rounds: 20, Depth: 2, Rate: 0.3, MinWeight: leastWeight}.Grow(alone, e.target())
 	if err != nil {
 		return "", nil, err
 	}

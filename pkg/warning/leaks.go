@@ -14,7 +14,7 @@ import (
 // students, such as a reason for leaving: rows that all but always share an
 // outcome, and are too many to do so by chance.
 func partlyGivesAway(c *frame.Column, distinct int, events []bool) string {
-	const purity, leastExpected, leastCover = 0.99, 12, 0.1
+	const purity, chance, leastCover = 0.99, 1e-5, 0.1
 	type tally struct{ rows, events int }
 	var empty, filled tally
 	codes, _ := c.Ranks()
@@ -30,19 +30,23 @@ func partlyGivesAway(c *frame.Column, distinct int, events []bool) string {
 			}
 		}
 	}
-	rate := share(events)
-	allAtRisk := func(t tally) bool {
-		return ratio(t.events, t.rows) >= purity && float64(t.rows)*(1-rate) >= leastExpected
+	with, without := count(events), len(events)-count(events)
+	allOfClass := func(t tally, members, class int) bool {
+		return ratio(members, t.rows) >= purity && math.Pow(ratio(class, len(events)), float64(members)) < chance
 	}
+	allAtRisk := func(t tally) bool { return allOfClass(t, t.events, with) }
+	// Where few are at risk, 99 in 100 of an ordinary group may stay.
+	noneAtRisk := func(t tally) bool { return t.events == 0 && allOfClass(t, t.rows, without) }
+	// A few telling gaps are not worth the loss of a column that is filled in for the rest.
 	switch {
 	case allAtRisk(filled):
 		return "it is filled in only for students at risk"
-	case allAtRisk(empty):
-		return "it is empty only for students at risk"
-	case filled.events == 0 && float64(filled.rows)*rate >= leastExpected:
+	case noneAtRisk(filled):
 		return "it is empty for every student at risk"
-	case empty.events == 0 && float64(empty.rows)*rate >= leastExpected:
-		return "it is filled in for every student at risk, and not for others"
+	case allAtRisk(empty) && ratio(empty.rows, with) >= leastCover:
+		return "it is empty only for students at risk"
+	case noneAtRisk(empty) && ratio(empty.rows, without) >= leastCover:
+		return "it is filled in for every student at risk, and empty for many others"
 	case c.Floats() != nil && distinct > 2:
 		return ""
 	}
@@ -52,7 +56,7 @@ func partlyGivesAway(c *frame.Column, distinct int, events []bool) string {
 			covered += t.events
 		}
 	}
-	if cover := ratio(covered, count(events)); cover >= leastCover {
+	if cover := ratio(covered, with); cover >= leastCover {
 		return fmt.Sprintf("some of its values all but always mean %q, and cover %.0f%% of that class", AtRisk, 100*cover)
 	}
 	return ""

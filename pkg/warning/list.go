@@ -253,7 +253,7 @@ func (l *List) Table() *frame.Frame {
 	}
 	table, _ := frame.New(columns...) // the names differ and the lengths agree
 	return table.Take(l.order).Titled("Students by risk (confidential)").Noted(l.model.about, l.about,
-		"Reasons are what most moved the model's answer, beside what was typical of past students. They are not causes.").Noted(l.Notes...)
+		"Reasons are what most moved the model's answer, beside what was typical of past students. They are not causes.").Noted(slices.Concat(l.model.cautions, l.Notes)...)
 }
 
 // Top returns the id, risk and reasons of the first n students to be called.

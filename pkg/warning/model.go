@@ -33,6 +33,7 @@ type Model struct {
 
 	// The rest is set for a study's final model.
 	about     string
+	cautions  []string
 	pastNames []string
 	id        string
 	needsID   bool // the user named id, so a file without it is a mistake
@@ -61,7 +62,7 @@ func Load(path string) (*Model, error) {
 func (s *Study) describeModel(id string, needsID bool) {
 	m, held := s.Model, s.HeldOut()
 	m.id, m.needsID, m.typical = id, needsID, explain.NewTypical(frame.Table("", s.all.inputs()...))
-	m.pastNames = s.Rows.Names()
+	m.pastNames, m.cautions = s.Rows.Names(), held.cautions()
 	m.about = fmt.Sprintf("Risk is the chance that %s, by %s fitted on %d past rows (held-out AUC %.2f).", s.records.meaning, m.Name, len(s.Events), held.AUC)
 	for _, fold := range s.FoldModels {
 		fold.typical = m.typical

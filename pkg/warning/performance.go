@@ -2,6 +2,7 @@ package warning
 
 import (
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
@@ -32,6 +33,7 @@ type Performance struct {
 	HeldOut           string // such as "5 folds" or "year 2023"
 	AUC, Lower, Upper float64
 	CalibrationError  float64 // the mean gap between risk and outcome, over ten bins
+	CalibrationNoise  float64 // what that gap would be, by chance, for perfect risks
 	Brier             float64
 	PlainAUC          float64 // of the best single column
 }
@@ -41,6 +43,10 @@ func (t trial) performance(risks []float64) Performance {
 	_, inflation := repeats.Count(t.students)
 	calibration := r.Calibration(0)
 	p := Performance{HeldOut: t.name, CalibrationError: calibration.Error, Brier: calibration.Brier, PlainAUC: t.scored("", t.plain).AUC()}
+	for bin, n := range calibration.N {
+		risk := calibration.Predicted[bin]
+		p.CalibrationNoise += math.Sqrt(2/math.Pi*risk*(1-risk)*float64(n)*inflation) / float64(len(risks))
+	}
 	p.AUC, p.Lower, p.Upper = repeats.AUC(r, inflation)
 	return p
 }
@@ -68,21 +74,32 @@ func (s *Study) Performance() *frame.Frame {
 		"The best single column was "+strings.Join(slices.Compact(plainInputs), " or ")+".").Noted(s.notes...)
 }
 
-// Cautions returns what a reader must know before using the risks.
+// Cautions returns what a reader must know before using the risks: columns that
+// were left out unasked, and then [Model.Cautions].
 func (s *Study) Cautions() (cautions []string) {
-	const tooGood, leastCalibrated = 0.98, 0.1
-	add := func(applies bool, format string, args ...any) {
-		if applies {
-			cautions = append(cautions, fmt.Sprintf(format, args...))
-		}
+	if names := s.Without(eval.Giveaway); names != nil {
+		cautions = append(cautions, "Left out for giving the outcome away: "+strings.Join(names, ", ")+". If a column is really known in time, name it under keep.")
 	}
-	giveaways, unavailable, held := s.Without(eval.Giveaway), s.Without(Unavailable), s.HeldOut()
-	add(giveaways != nil, "Left out for giving the outcome away: %s. If a column is really known in time, name it under keep.", strings.Join(giveaways, ", "))
-	add(unavailable != nil, "Left out as absent, empty or changed in this year's records: %s.", strings.Join(unavailable, ", "))
-	add(held.Lower <= 0.5, "The model is not clearly better than chance (AUC %.2f, from %.2f to %.2f): do not act on this list.", held.AUC, held.Lower, held.Upper)
-	add(held.AUC >= tooGood, "An AUC of %.3f is rarely real. Check that the inputs that matter most are known before the outcome, and name any that are not under ignore.", held.AUC)
-	add(len(s.trials) > 1 && held.CalibrationError > leastCalibrated && len(s.lastTrial().events) >= 200,
-		"On the latest cohort the risks were off by %.0f points on average: trust their order more than their size.", 100*held.CalibrationError)
+	if names := s.Without(Unavailable); names != nil {
+		cautions = append(cautions, "Left out as absent, empty or changed in this year's records: "+strings.Join(names, ", ")+".")
+	}
+	return append(cautions, s.Model.cautions...)
+}
+
+// Cautions returns the doubts that the model's held-out scores raised.
+func (m *Model) Cautions() []string { return m.cautions }
+
+func (p Performance) cautions() (cautions []string) {
+	const tooGood, poorlyCalibrated = 0.98, 0.05
+	if p.Lower <= 0.5 {
+		cautions = append(cautions, fmt.Sprintf("The model is not clearly better than chance (AUC %.2f, from %.2f to %.2f): do not act on its risks.", p.AUC, p.Lower, p.Upper))
+	}
+	if p.AUC >= tooGood {
+		cautions = append(cautions, fmt.Sprintf("An AUC of %.3f is rarely real. Check that the inputs that matter most are known before the outcome, and name any that are not under ignore.", p.AUC))
+	}
+	if p.CalibrationError > max(poorlyCalibrated, 2*p.CalibrationNoise) {
+		cautions = append(cautions, fmt.Sprintf("On held-out students (%s) the risks were off by %.0f points on average: trust their order more than their size.", p.HeldOut, 100*p.CalibrationError))
+	}
 	return cautions
 }
 

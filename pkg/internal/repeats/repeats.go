@@ -31,5 +31,8 @@ func AUC(r *eval.Risks, inflation float64) (auc, lower, upper float64) {
 	}
 	auc, lower, upper, _ = stats.DeLongInterval(actual, [][]float64{opposite, r.Scores})
 	reach := max(auc-lower, upper-auc) * math.Sqrt(inflation)
+	if !math.IsNaN(auc) {
+		auc = r.AUC() // the same, without the rounding of a long sum
+	}
 	return auc, max(0, auc-reach), min(1, auc+reach)
 }
