@@ -16,6 +16,7 @@ import (
 	"edmlab/internal/parallel"
 	"edmlab/pkg/eval"
 	"edmlab/pkg/frame"
+	"edmlab/pkg/stats"
 	"edmlab/pkg/internal/repeats"
 )
 
@@ -196,9 +197,9 @@ func (a Audit) pool(groups []Group, risks *eval.Risks, threshold float64) []Grou
 }
 
 func wilson(hits, rows int, inflation float64) Estimate {
-	p, pull := float64(hits)/float64(rows), z95*z95*inflation/float64(rows)
-	centre, reach := (p+pull/2)/(1+pull), math.Sqrt(pull*p*(1-p)+pull*pull/4)/(1+pull)
-	return Estimate{p, max(0, min(p, centre-reach)), min(1, max(p, centre+reach))}
+	share := float64(hits) / float64(rows)
+	lower, upper := stats.Wilson(share, float64(rows)/inflation)
+	return Estimate{share, lower, upper}
 }
 
 // compare sets each measured group beside the largest.

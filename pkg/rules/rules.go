@@ -75,7 +75,7 @@ func (c Counts) Lift() float64 { return c.Confidence() / c.BaseRate() }
 
 // LiftInterval is Wilson's 95% interval for the confidence, over the base rate.
 func (c Counts) LiftInterval() (lower, upper float64) {
-	lower, upper = stats.Wilson(c.Hits, c.Covered)
+	lower, upper = stats.Wilson(c.Confidence(), float64(c.Covered))
 	return lower / c.BaseRate(), upper / c.BaseRate()
 }
 

@@ -7,10 +7,9 @@ import (
 	"slices"
 	"strings"
 
-	"gonum.org/v1/gonum/stat/distuv"
-
 	"edmlab/pkg/chart"
 	"edmlab/pkg/frame"
+	"edmlab/pkg/stats"
 )
 
 // Targets are what a school aims for. Zero sets no target.
@@ -148,9 +147,8 @@ func (t Targets) measure(by, group string, rows []int, passes, marks, absences [
 		return mean / count, count
 	}
 	rate, n := mean(passes)
-	z := distuv.UnitNormal.Quantile(0.975)
-	middle, reach := (rate+z*z/(2*n))/(1+z*z/n), z*math.Sqrt(rate*(1-rate)/n+z*z/(4*n*n))/(1+z*z/n)
-	row.PassRate, row.Lower, row.Upper = rate, max(0, middle-reach), min(1, middle+reach)
+	row.PassRate = rate
+	row.Lower, row.Upper = stats.Wilson(rate, n)
 	row.MeanMark, _ = mean(marks)
 	row.Absences, _ = mean(absences)
 	row.exposes = row.N

@@ -6,11 +6,11 @@ import (
 	"gonum.org/v1/gonum/stat/distuv"
 )
 
-// Wilson returns the 95% score interval for a share of hits in n trials, without a
-// continuity correction. It is NaN if n is 0.
-func Wilson(hits, n int) (lower, upper float64) {
-	z, trials := distuv.UnitNormal.Quantile(0.975), float64(n)
-	share, widening := float64(hits)/trials, z*z/trials
+// Wilson returns the 95% score interval for a share seen in n trials, without a
+// continuity correction. n may be an effective number, and so not whole.
+func Wilson(share, n float64) (lower, upper float64) {
+	z := distuv.UnitNormal.Quantile(0.975)
+	widening := z * z / n
 	middle, reach := share+widening/2, math.Sqrt(widening*(share*(1-share)+widening/4))
-	return max(0, (middle-reach)/(1+widening)), min(1, (middle+reach)/(1+widening))
+	return max(0, min(share, (middle-reach)/(1+widening))), min(1, max(share, (middle+reach)/(1+widening)))
 }
