@@ -2,6 +2,7 @@ package regress
 
 import (
 	"fmt"
+	"strings"
 
 	"edmlab/pkg/frame"
 )
@@ -26,7 +27,14 @@ func SideBySide(title string, models ...Named) *frame.Frame {
 		}
 		cells[model][row], counts[row] = text, min(counts[row], float64(count))
 	}
-	notes := []string{"Standard errors are in brackets. * p < 0.05, ** p < 0.01, *** p < 0.001."}
+	var remarks []string
+	remarked := map[string][]string{} // the models that each remark is about
+	remark := func(text, model string) {
+		if remarked[text] == nil {
+			remarks = append(remarks, text)
+		}
+		remarked[text] = append(remarked[text], model)
+	}
 	for i, named := range models {
 		cells[i] = map[int]string{}
 		support := named.Model.support()
@@ -37,12 +45,16 @@ func SideBySide(title string, models ...Named) *frame.Frame {
 			put(i, "term", term, "not estimable", named.Model.N)
 		}
 		for _, note := range named.Model.Notes {
-			notes = append(notes, named.Name+": "+note)
+			remark(note, named.Name)
+		}
+		if strings.Contains(named.Model.Errors, ", ") {
+			remark("Errors are "+named.Model.Errors+".", named.Name)
 		}
 	}
 	for i, named := range models {
 		put(i, "fit", "rows", fmt.Sprint(named.Model.N), named.Model.N)
-		put(i, "fit", "standard errors", named.Model.Errors, named.Model.N)
+		kind, _, _ := strings.Cut(named.Model.Errors, ", ")
+		put(i, "fit", "standard errors", kind, named.Model.N)
 		for _, m := range named.Model.Measures {
 			put(i, "fit", m.Name, rounded(m.Value), named.Model.N)
 		}
@@ -54,6 +66,13 @@ func SideBySide(title string, models ...Named) *frame.Frame {
 			texts[row] = cells[i][row]
 		}
 		columns = append(columns, frame.Texts(named.Name, texts))
+	}
+	notes := []string{"Standard errors are in brackets. * p < 0.05, ** p < 0.01, *** p < 0.001."}
+	for _, text := range remarks {
+		if about := remarked[text]; len(about) < len(models) {
+			text = strings.Join(about, ", ") + ": " + text
+		}
+		notes = append(notes, text)
 	}
 	return frame.Table(title, columns...).Noted(notes...).Behind(counts)
 }
