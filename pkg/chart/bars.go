@@ -133,6 +133,9 @@ func (b Bars) addTo(s *scene) error {
 	}
 	s.drew("bars")
 	values.anchored = true
+	if b.ShowValues && !b.Stacked {
+		values.headroom = max(values.headroom, b.headroom(s, bars))
+	}
 	if b.Horizontal {
 		s.cell.y = max(s.cell.y, 13*float64(lanes)+4)
 	} else {
@@ -140,6 +143,22 @@ func (b Bars) addTo(s *scene) error {
 	}
 	s.layer(func(out surface) { b.draw(s, out, bars, thickness) })
 	return nil
+}
+
+// headroom leaves space for the values beyond the longest bar. The axis is not
+// laid out yet, so it goes by the shortest that is likely.
+func (b Bars) headroom(s *scene, bars []bar) float64 {
+	if !b.Horizontal {
+		return 0.08
+	}
+	label, axis := 0.0, 350.0
+	for _, one := range bars {
+		label = max(label, textWidth(s.x.format(one.value), smallText)+4)
+	}
+	if s.isGrid() {
+		axis = 170
+	}
+	return label / max(axis-label, 2*label)
 }
 
 // estimate writes a value with its interval, if it has one.

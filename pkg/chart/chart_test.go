@@ -7,7 +7,9 @@ import (
 	"image/color"
 	"io"
 	"math"
+	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -213,6 +215,24 @@ func TestAStackHidesASecondPart(t *testing.T) {
 func TestNumbersAtRiskUnderTheMinimum(t *testing.T) {
 	if d := drawFigure(t, 5, gallery()["survival"]); !slices.Contains(d.texts, "<5") || !strings.Contains(d.plain, "55 <5") {
 		t.Error(d.plain)
+	}
+}
+
+func TestTheLongestBarsValueIsBeyondItsEnd(t *testing.T) {
+	d := draw(t, 0, chart.Bars{Labels: []string{"a", "b"}, Horizontal: true, ShowValues: true, Series: []chart.Series{{Values: []float64{98.76, 54.32}}}})
+	across := func(label string) float64 {
+		x, _ := strconv.ParseFloat(regexp.MustCompile(`<text x="([\d.]+)"[^>]*>` + label).FindStringSubmatch(d.svg)[1], 64)
+		return x
+	}
+	if across("98\\.") <= across("54\\.") {
+		t.Error(d.svg)
+	}
+}
+
+func TestThinHistogramBarsHaveNoOutline(t *testing.T) {
+	h := chart.Histogram{Samples: []chart.Sample{{Values: wave(2000, 255, 5, 1)}}}
+	if wide, thin := draw(t, 0, h).svg, draw(t, 0, h, chart.VLine{}).svg; !strings.Contains(wide, `stroke="#ffffff"`) || strings.Contains(thin, `stroke="#ffffff"`) {
+		t.Error(thin)
 	}
 }
 

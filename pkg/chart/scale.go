@@ -44,9 +44,10 @@ func widened(low, high float64) (float64, float64) {
 // A scale collects what marks put on an axis, then maps it to pixels.
 type scale struct {
 	Axis
-	data       span // after the logarithm, if any
-	fractional bool // something lies between whole numbers
-	anchored   bool // bars stand on zero, so there is no margin beyond it
+	data       span    // after the logarithm, if any
+	fractional bool    // something lies between whole numbers
+	anchored   bool    // bars stand on zero, so there is no margin beyond it
+	headroom   float64 // the margin that labels need, as a share of the range
 
 	names  []string // categories, at 0, 1, 2…
 	places map[occurrence]int
@@ -122,7 +123,7 @@ func (s *scale) settle() {
 		if onZero && data.low == 0 {
 			low = 0
 		}
-		margin := 0.04 * (high - low)
+		margin := max(0.04, s.headroom) * (high - low)
 		s.low, s.high = low-margin, high+margin
 		if onZero && low == 0 {
 			s.low = 0

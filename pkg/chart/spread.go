@@ -88,14 +88,19 @@ func (h Histogram) addTo(s *scene) error {
 		}
 		s.drew("histogram")
 		st := s.series(g.Name, g.Colour, swatch, false)
-		st.stroke, st.width = white, 0.5
 		if len(h.Samples) > 1 {
 			st.fade = 0.45
 		}
 		s.layer(func(out surface) {
 			var path vg.Path
 			for _, one := range bars {
-				path = append(path, rectangle(s.x.within(one.low), s.y.within(0), s.x.within(one.high), s.y.within(one.top))...)
+				left, right := s.x.within(one.low), s.x.within(one.high)
+				if right-left >= 4 { // an outline would swallow a thinner bar
+					st.stroke, st.width = white, 0.5
+				} else if right > left {
+					right = max(right, left+1)
+				}
+				path = append(path, rectangle(left, s.y.within(0), right, s.y.within(one.top))...)
 			}
 			out.shape(path, st)
 		})
