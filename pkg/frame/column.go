@@ -8,6 +8,8 @@ import (
 	"time"
 
 	"gonum.org/v1/gonum/floats"
+
+	"edmlab/pkg/internal/pages"
 )
 
 // Kind is the type of a column's values.
@@ -255,7 +257,7 @@ func (c *Column) Take(rows []int) *Column {
 }
 
 func gather[T any](values []T, rows []int, missing T) []T {
-	out := make([]T, len(rows))
+	out := pages.Make[T](len(rows))
 	for i, row := range rows {
 		if row < 0 {
 			out[i] = missing
@@ -306,9 +308,13 @@ func (c *Column) hasValue() bool {
 }
 
 func concatOf[T any](parts []*Column, values func(*Column) []T) []T {
-	pieces := make([][]T, len(parts))
-	for i, part := range parts {
-		pieces[i] = values(part)
+	rows := 0
+	for _, part := range parts {
+		rows += part.Len()
 	}
-	return slices.Concat(pieces...)
+	all := pages.Make[T](rows)[:0]
+	for _, part := range parts {
+		all = append(all, values(part)...)
+	}
+	return all
 }

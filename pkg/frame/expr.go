@@ -6,6 +6,8 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
+
+	"edmlab/pkg/internal/pages"
 )
 
 // Expr computes a column from a frame's columns, a row at a time. A missing
@@ -70,7 +72,7 @@ func arithmetic(text string, inputs []Expr, fill func(out []float64, in [][]floa
 			}
 			in[k] = values
 		}
-		out := make([]float64, d.rows)
+		out := pages.Make[float64](d.rows)
 		fill(out, in)
 		return Numbers(text, withoutInfinities(out)), nil
 	}}

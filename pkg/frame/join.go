@@ -4,6 +4,8 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+
+	"edmlab/pkg/internal/pages"
 )
 
 // maxJoinGrowth bounds the rows that keys repeated on both sides may add.
@@ -118,7 +120,7 @@ func pairRows(keys []*Column, leftRows int, keepLeft, keepRight bool) (rowPairs,
 	if size > len(ids)+maxJoinGrowth {
 		return rowPairs{}, fmt.Errorf("the join would make %d rows because its keys repeat in both tables: add a key, or aggregate one table first", size)
 	}
-	pairs := rowPairs{left: make([]int, 0, size), right: make([]int, 0, size)}
+	pairs := rowPairs{left: pages.Make[int](size)[:0], right: pages.Make[int](size)[:0]}
 	add := func(left, right int) { pairs.left, pairs.right = append(pairs.left, left), append(pairs.right, right) }
 	used := make([]bool, count+2)
 	for left, id := range leftIDs {

@@ -5,6 +5,8 @@ import (
 	"math"
 	"math/bits"
 	"slices"
+
+	"edmlab/pkg/internal/pages"
 )
 
 type keyedRow struct {
@@ -23,7 +25,7 @@ func keyFloat(key uint64) float64 {
 }
 
 // sortByKey sorts entries in place, keeping the order of equal keys.
-func sortByKey(entries []keyedRow) { radixSort(entries, make([]keyedRow, len(entries))) }
+func sortByKey(entries []keyedRow) { radixSort(entries, pages.Make[keyedRow](len(entries))) }
 
 // radixSort sorts by the highest bits that vary, which tell nearly all keys
 // apart, and then sorts each run that they leave tied.

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"edmlab/internal/parallel"
+	"edmlab/pkg/internal/pages"
 )
 
 var hashSeed = maphash.MakeSeed()
@@ -28,7 +29,7 @@ func rankTexts(values []string) (codes []int32, count int) {
 // numberTexts numbers the distinct texts as they first appear, with -1 for "".
 func numberTexts(values []string) (codes []int32, levels []string) {
 	// Hashing first lets the processor wait for several slots at once below.
-	codes = make([]int32, len(values))
+	codes = pages.Make[int32](len(values))
 	parallel.Blocks(len(values), parallelCells/2, func(_, from, to int) {
 		for i := from; i < to; i++ {
 			codes[i] = int32(maphash.String(hashSeed, values[i]) >> 33)
@@ -53,7 +54,7 @@ func numberTexts(values []string) (codes []int32, levels []string) {
 			continue
 		}
 		old := slots
-		slots, levels = make([]slot, 4*len(old)), slices.Grow(levels, min(3*len(levels), len(values)-i))
+		slots, levels = pages.Make[slot](4*len(old)), slices.Grow(levels, min(3*len(levels), len(values)-i))
 		for _, s := range old {
 			if s.next != 0 {
 				for at = int(s.hash) & (len(slots) - 1); slots[at].next != 0; {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"edmlab/internal/parallel"
+	"edmlab/pkg/internal/pages"
 )
 
 // parallelCells is the size from which work by column pays for goroutines.
@@ -145,7 +146,7 @@ func (d *Frame) Sort(keys ...Order) (*Frame, error) {
 
 // orderOfFloats spares a lone key the cost of ranks.
 func orderOfFloats(values []float64, descending bool) []int {
-	entries := make([]keyedRow, len(values))
+	entries := pages.Make[keyedRow](len(values))
 	flip := -uint64(bit(descending))
 	for i, v := range values {
 		if entries[i] = (keyedRow{floatKey(v) ^ flip, int32(i)}); v != v {
@@ -153,7 +154,7 @@ func orderOfFloats(values []float64, descending bool) []int {
 		}
 	}
 	sortByKey(entries)
-	order := make([]int, len(entries))
+	order := pages.Make[int](len(entries))
 	for i, entry := range entries {
 		order[i] = int(entry.row)
 	}

@@ -63,18 +63,50 @@ type tally struct {
 	dropped int // low bits rounded away
 }
 
+// tallies lets values wait until there are several for each group, and then goes
+// through the groups in order, which spares the processor's cache.
 type tallies struct {
 	summary frame.Summary
 	states  []tally
+	groups  int
+	ids     []int32
+	waiting []float64
 }
 
 func (a *tallies) Add(groups int, ids []int32, values []float64) {
-	a.states = append(a.states, make([]tally, groups-len(a.states))...)
-	for i, v := range values {
-		if !math.IsNaN(v) {
-			a.states[ids[i]].add(v, a.summary.Statistic == frame.StatQuantile)
-		}
+	a.groups, a.ids, a.waiting = groups, append(a.ids, ids...), append(a.waiting, values...)
+	if len(a.ids) >= max(1<<15, min(8*groups, max(groups, 1<<19))) {
+		a.flush(func(int) {})
 	}
+}
+
+// flush tallies the waiting values, and calls then for each group in turn.
+func (a *tallies) flush(then func(group int)) {
+	a.states = append(a.states, make([]tally, a.groups-len(a.states))...)
+	starts := make([]int32, a.groups+1)
+	for _, id := range a.ids {
+		starts[id]++
+	}
+	for group := range a.groups {
+		starts[group+1] += starts[group]
+	}
+	grouped := make([]float64, len(a.ids))
+	for i, id := range slices.Backward(a.ids) {
+		starts[id]--
+		grouped[starts[id]] = a.waiting[i]
+	}
+	a.ids, a.waiting = a.ids[:0], a.waiting[:0]
+	mayRound := a.summary.Statistic == frame.StatQuantile
+	parallel.Blocks(a.groups, 512, func(_, from, to int) {
+		for group := from; group < to; group++ {
+			for _, v := range grouped[starts[group]:starts[group+1]] {
+				if !math.IsNaN(v) {
+					a.states[group].add(v, mayRound)
+				}
+			}
+			then(group)
+		}
+	})
 }
 
 func (t *tally) add(v float64, mayRound bool) {
@@ -159,12 +191,8 @@ func (t *tally) result(s frame.Summary, compare func(a, b float64) int) float64 
 }
 
 func (a *tallies) result(compare func(a, b float64) int) (values []float64, note string) {
-	values = make([]float64, len(a.states))
-	parallel.Blocks(len(values), 512, func(_, from, to int) {
-		for group := from; group < to; group++ {
-			values[group] = a.states[group].result(a.summary, compare)
-		}
-	})
+	values = make([]float64, a.groups)
+	a.flush(func(group int) { values[group] = a.states[group].result(a.summary, compare) })
 	dropped := 0
 	for _, t := range a.states {
 		dropped = max(dropped, t.dropped)

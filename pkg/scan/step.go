@@ -166,8 +166,11 @@ func Collect(names ...string) Step {
 // few, and otherwise text, as suits identifiers.
 func labelled(c *frame.Column) *frame.Column {
 	const mostLevels = 50
-	if sorted := c.AsText().AsCategory(); len(sorted.Counts()) <= mostLevels {
-		return sorted
+	texts, seen := c.AsText(), map[string]bool{"": true}
+	for _, label := range texts.Labels() {
+		if seen[label] = true; len(seen) > 1+mostLevels {
+			return texts
+		}
 	}
-	return c.AsText()
+	return texts.AsCategory()
 }

@@ -19,7 +19,7 @@ import (
 // values are rounded until there are that few, and a note says how finely.
 func Summarise(by []string, summaries ...frame.Summary) Step {
 	return Step{name: "summarise by " + strings.Join(by, ", "), start: func() (stage, error) {
-		g := &grouping{by: by, summaries: summaries, values: make([]valueCoder, len(by)+len(summaries))}
+		g := &grouping{by: by, keys: make([][]float64, len(by)), summaries: summaries, values: make([]valueCoder, len(by)+len(summaries))}
 		for _, summary := range summaries {
 			a, err := accumulatorOf(summary)
 			if err != nil {
@@ -36,7 +36,8 @@ type grouping struct {
 	summaries    []frame.Summary
 	values       []valueCoder // of the keys, then of the summaries' inputs
 	accumulators []accumulator
-	groups       cells.Dictionary // of the keys' values, eight bytes each
+	groups       cells.Dictionary // of the keys' values, as by appendKey
+	keys         [][]float64      // by key, then group
 	sizes        []float64
 	ids          []int32
 }
@@ -68,15 +69,21 @@ func (g *grouping) add(columns []*frame.Column, rows int) error {
 		}
 	}
 	g.ids = slices.Grow(g.ids[:0], rows)[:rows]
-	key := make([]byte, 8*len(g.by))
+	var key []byte
 	for row := range rows {
-		for k, column := range values[:len(g.by)] {
-			binary.LittleEndian.PutUint64(key[8*k:], canonicalBits(column[row]))
+		key = key[:0]
+		for _, column := range values[:len(g.by)] {
+			key = appendKey(key, column[row])
 		}
 		if g.ids[row] = g.groups.Code(key); int(g.ids[row]) == len(g.sizes) {
 			g.sizes = append(g.sizes, 0)
+			for k := range g.keys {
+				g.keys[k] = append(g.keys[k], values[k][row])
+			}
 		}
-		g.sizes[g.ids[row]]++
+	}
+	for _, id := range g.ids {
+		g.sizes[id]++
 	}
 	for k, a := range g.accumulators {
 		a.Add(len(g.sizes), g.ids, values[len(g.by)+k])
@@ -84,22 +91,23 @@ func (g *grouping) add(columns []*frame.Column, rows int) error {
 	return nil
 }
 
-// canonicalBits gives every NaN one pattern, and both zeros.
-func canonicalBits(v float64) uint64 {
-	if math.IsNaN(v) {
-		v = math.NaN()
+// appendKey spells years and codes briefly, since a dictionary finds short keys
+// fastest. Every NaN is spelt alike, and so are both zeros.
+func appendKey(key []byte, v float64) []byte {
+	const missing, other, firstWhole = 0, 1, 2
+	switch {
+	case v >= 0 && v < 1<<50 && v == math.Floor(v):
+		return binary.AppendUvarint(key, firstWhole+uint64(int64(v)))
+	case math.IsNaN(v):
+		return append(key, missing)
 	}
-	return math.Float64bits(v + 0)
+	return binary.LittleEndian.AppendUint64(append(key, other), math.Float64bits(v))
 }
 
 func (g *grouping) table() (*frame.Frame, error) {
 	var columns []*frame.Column
 	var order []frame.Order
-	for k := range g.by {
-		keys := make([]float64, len(g.sizes))
-		for group := range keys {
-			keys[group] = math.Float64frombits(binary.LittleEndian.Uint64(g.groups.Cell(group)[8*k:]))
-		}
+	for k, keys := range g.keys {
 		c := g.values[k].decode(keys)
 		if !holdsFloats(c) {
 			c = labelled(c)

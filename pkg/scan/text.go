@@ -75,8 +75,8 @@ func (r *run) scanText(in input, text *cells.Reader, positions []int) error {
 		},
 		After: func(w int, b *cells.Block) error {
 			r.blank += b.Blank
-			if size += float64(b.Size); in.Size > 0 {
-				r.report(min(1, size/float64(in.Size)))
+			if size += float64(b.Size); in.Likely > 0 {
+				r.report(min(1, size/float64(in.Likely)))
 			}
 			return r.add(workers[w].batch)
 		},

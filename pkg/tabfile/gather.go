@@ -10,6 +10,7 @@ import (
 
 	"edmlab/internal/parallel"
 	"edmlab/pkg/internal/cells"
+	"edmlab/pkg/internal/pages"
 )
 
 const (
@@ -119,12 +120,12 @@ func (g *gathering) admit(worker int, b *cells.Block) error {
 
 // likelyRows projects the rows so far on to the whole file, a little generously.
 func (g *gathering) likelyRows() int {
-	if g.source.Size == 0 {
+	if g.size > g.source.Likely {
 		return g.rows + g.rows/2
 	}
 	// The first rows may be far shorter than the rest, so trust them only so far.
 	const trustedCells = 10 << 20
-	projected := int(float64(g.rows) * float64(g.source.Size) / float64(g.size) * 1.02)
+	projected := int(float64(g.rows) * float64(g.source.Likely) / float64(g.size) * 1.02)
 	return max(g.rows, g.capacity+g.capacity/8, min(projected, max(64*g.rows, trustedCells/len(g.columns))))
 }
 
@@ -132,19 +133,27 @@ func (g *gathering) resize(capacity int) {
 	g.growing.Lock()
 	defer g.growing.Unlock()
 	g.capacity = capacity
-	parallel.For(len(g.columns), func(j int) {
-		if c := g.columns[j]; c.mark == 0 {
-			c.codes = resized(c.codes, capacity)
-		} else {
-			c.floats = resized(c.floats, capacity)
+	plain := 0
+	for _, c := range g.columns {
+		if c.mark != 0 {
+			plain++
 		}
-	})
+	}
+	// One allocation for all the columns is long enough for huge pages.
+	floats, codes := pages.Make[float64](plain*capacity), pages.Make[int32]((len(g.columns)-plain)*capacity)
+	for _, c := range g.columns {
+		if c.mark == 0 {
+			c.codes, codes = moved(c.codes, codes, capacity)
+		} else {
+			c.floats, floats = moved(c.floats, floats, capacity)
+		}
+	}
 }
 
-func resized[T any](values []T, length int) []T {
-	out := make([]T, length)
-	copy(out, values)
-	return out
+// moved copies values to the first length places of room.
+func moved[T any](values, room []T, length int) (longer, roomLeft []T) {
+	copy(room, values)
+	return room[:length:length], room[length:]
 }
 
 func (g *gathering) store(worker int, b *cells.Block) error {

@@ -9,6 +9,7 @@ import (
 
 	"edmlab/pkg/frame"
 	"edmlab/pkg/internal/cells"
+	"edmlab/pkg/internal/pages"
 )
 
 // conventions is what a column, or a whole file, shows of how it was written.
@@ -76,9 +77,10 @@ func (c *spellings) read() {
 		c.dates = readMost(c, cells.ReadDate)
 	}
 	for _, n := range c.numbers {
-		if n.Mark == cells.Point {
+		switch n.Mark {
+		case cells.Point:
 			c.shown.decimal |= point
-		} else if n.Mark == cells.Comma {
+		case cells.Comma:
 			c.shown.decimal |= comma
 		}
 	}
@@ -310,7 +312,7 @@ func (c *spellings) spread(values []float64) []float64 {
 	if slices.Sort(markers); marked > 0 {
 		c.note("has %s marked %s, read as missing.", plural(marked, "cell"), listed(slices.Compact(markers)))
 	}
-	out := make([]float64, len(c.codes))
+	out := pages.Make[float64](len(c.codes))
 	for i, code := range c.codes {
 		out[i] = values[code]
 	}

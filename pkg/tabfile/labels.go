@@ -10,6 +10,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"edmlab/pkg/frame"
+	"edmlab/pkg/internal/pages"
 )
 
 // mostCodeLevels is the most distinct codes that make a category, such as
@@ -45,7 +46,7 @@ func (c *spellings) labels(coded bool) *frame.Column {
 }
 
 func (c *spellings) asText() *frame.Column {
-	texts := make([]string, len(c.codes))
+	texts := pages.Make[string](len(c.codes))
 	for i, code := range c.codes {
 		texts[i] = c.texts[code]
 	}

@@ -134,7 +134,7 @@ func (s settings) applyToTyped(d *frame.Frame) (*frame.Frame, error) {
 		if c.Kind() == frame.Date && !asText[j] {
 			continue
 		}
-		if c.Kind() == frame.Number && !asText[j] && !(roleOf(c.Name()) != noRole && allWhole(c.Floats())) {
+		if c.Kind() == frame.Number && !asText[j] && (roleOf(c.Name()) == noRole || !allWhole(c.Floats())) {
 			cells.WithoutCodes(c.Floats(), s.Missing)
 			continue
 		}

@@ -50,7 +50,7 @@ func readWorkbook(file io.ReaderAt, size int64, s settings) (*frame.Frame, error
 		return nil, fmt.Errorf("sheet %q has %s with no stored result: open the workbook in a spreadsheet and save it again", chosen.name, plural(chosen.uncomputed, "formula"))
 	}
 	text := chosen.text()
-	source := cells.Source{Size: int64(len(text)), Open: func() (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(text)), nil }}
+	source := cells.Source{Size: int64(len(text)), Likely: int64(len(text)), Open: func() (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(text)), nil }}
 	d, err := readDelimited(source, cells.Dialect{Separator: ',', Sheet: true, HeaderLine: s.Header}, s)
 	if err != nil {
 		return nil, fmt.Errorf("sheet %q: %w", chosen.name, err)

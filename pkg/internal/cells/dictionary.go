@@ -5,6 +5,8 @@ import (
 	"encoding/binary"
 	"hash/maphash"
 	"math/bits"
+
+	"edmlab/pkg/internal/pages"
 )
 
 // Dictionary numbers the distinct cells that it meets, from 0. The zero value is
@@ -97,7 +99,7 @@ func (d *Dictionary) find(key key, cell []byte) int32 {
 
 func (d *Dictionary) grow() {
 	old := d.slots
-	d.slots = make([]slot, max(128, 2*len(old)))
+	d.slots = pages.Make[slot](max(128, 2*len(old)))
 	for _, s := range old {
 		if s.next != 0 {
 			at := d.home(s.key)

@@ -5,6 +5,7 @@ import (
 	"bufio"
 	"bytes"
 	"cmp"
+	"encoding/binary"
 	"errors"
 	"fmt"
 	"io"
@@ -41,6 +42,7 @@ type Source struct {
 	Format Format
 	Member string // its name inside a ZIP archive, or ""
 	Size   int64  // unpacked, or 0 if that is not known
+	Likely int64  // Size, or what a gzip claims, which may be wrong
 	Packed bool
 	Open   func() (io.ReadCloser, error)
 }
@@ -49,7 +51,7 @@ type Source struct {
 // archive, by name or by a pattern such as DOCENTES_*.CSV, whatever the case;
 // "" means every file that looks like a table.
 func Find(name string, file io.ReaderAt, size int64, member string) ([]Source, error) {
-	whole := Source{Size: size, Open: func() (io.ReadCloser, error) {
+	whole := Source{Size: size, Likely: size, Open: func() (io.ReadCloser, error) {
 		return io.NopCloser(io.NewSectionReader(file, 0, size)), nil
 	}}
 	magic := make([]byte, 4)
@@ -60,7 +62,7 @@ func Find(name string, file io.ReaderAt, size int64, member string) ([]Source, e
 	case string(magic) == "PK\x03\x04" || string(magic) == "PK\x05\x06":
 		return inArchive(whole, file, member)
 	case bytes.HasPrefix(magic, []byte("\x1f\x8b")):
-		whole = Source{Packed: true, Open: func() (io.ReadCloser, error) {
+		whole = Source{Likely: claimedSize(file, size), Packed: true, Open: func() (io.ReadCloser, error) {
 			packed := io.NewSectionReader(file, 0, size)
 			unpacked, err := gzip.NewReader(bufio.NewReaderSize(packed, packedReadSize))
 			if err != nil {
@@ -75,6 +77,17 @@ func Find(name string, file io.ReaderAt, size int64, member string) ([]Source, e
 	}
 	err := whole.identify(strings.TrimSuffix(strings.ToLower(name), ".gz"))
 	return []Source{whole}, err
+}
+
+// claimedSize returns the size at the end of a gzip, which is that of its last
+// part only, modulo 4 GB; or 0 if it cannot be that of the whole.
+func claimedSize(file io.ReaderAt, size int64) int64 {
+	var end [4]byte
+	_, err := file.ReadAt(end[:], size-4)
+	if claimed := int64(binary.LittleEndian.Uint32(end[:])); err == nil && claimed > size && claimed < 30*size {
+		return claimed
+	}
+	return 0
 }
 
 func inArchive(whole Source, file io.ReaderAt, member string) ([]Source, error) {
@@ -101,7 +114,7 @@ func inArchive(whole Source, file io.ReaderAt, member string) ([]Source, error) 
 			continue
 		}
 		if names = append(names, name); isChosen(name, member) {
-			sources = append(sources, Source{Member: name, Size: int64(f.UncompressedSize64), Packed: true,
+			sources = append(sources, Source{Member: name, Size: int64(f.UncompressedSize64), Likely: int64(f.UncompressedSize64), Packed: true,
 				Open: func() (io.ReadCloser, error) { return OpenMember(f) }})
 		}
 	}
