@@ -113,15 +113,17 @@ func (b *bookWriter) format(code string) int {
 }
 
 func (b *bookWriter) heading(c *frame.Column) excelize.Cell {
-	side := "left"
+	side, indent := "left", 0
 	if c.Kind() == frame.Number || c.Kind() == frame.Date {
 		side = "right"
+	} else if wraps(c) {
+		indent = 1
 	}
-	return excelize.Cell{Value: c.Name(), StyleID: b.style(side, excelize.Style{
+	return excelize.Cell{Value: c.Name(), StyleID: b.style(fmt.Sprint(side, indent), excelize.Style{
 		Font:      &excelize.Font{Bold: true},
 		Fill:      excelize.Fill{Type: "pattern", Pattern: 1, Color: []string{"E8EDF3"}},
 		Border:    []excelize.Border{{Type: "bottom", Style: 1, Color: "606060"}},
-		Alignment: &excelize.Alignment{Horizontal: side},
+		Alignment: &excelize.Alignment{Horizontal: side, Indent: indent},
 	})}
 }
 
@@ -160,11 +162,14 @@ func (b *bookWriter) writeSheet(name string, d *frame.Frame) error {
 		put(1, excelize.Cell{Value: d.Title(), StyleID: b.style("title", excelize.Style{Font: &excelize.Font{Bold: true, Size: 13}})})
 	}
 	put(headerRow, values...)
+	wrapped := slices.DeleteFunc(slices.Clone(columns), func(c *frame.Column) bool { return !wraps(c) })
 	for row := range d.Len() {
 		for j := range values {
 			values[j] = cellOf[j](row)
 		}
-		put(headerRow+1+row, values...)
+		if err == nil {
+			err = stream.SetRow(fmt.Sprintf("A%d", headerRow+1+row), values, excelize.RowOpts{Height: rowHeight(wrapped, row)})
+		}
 	}
 	for i, note := range d.Notes() {
 		put(headerRow+d.Len()+2+i, excelize.Cell{Value: "Note: " + note, StyleID: b.style("note", excelize.Style{Font: &excelize.Font{Italic: true, Color: "606060"}})})
@@ -176,10 +181,10 @@ func (b *bookWriter) writeSheet(name string, d *frame.Frame) error {
 func (b *bookWriter) cells(c *frame.Column) func(row int) any {
 	decimals := c.Decimals()
 	fixed := strings.TrimSuffix("0."+strings.Repeat("0", decimals), ".")
-	wrap := c.Floats() == nil && columnWidth(c) == widestColumn
+	wrap := wraps(c)
 	textKey, textStyle := fmt.Sprint("text ", wrap), excelize.Style{NumFmt: 49}
 	if wrap {
-		textStyle.Alignment = &excelize.Alignment{WrapText: true}
+		textStyle.Alignment = &excelize.Alignment{WrapText: true, Horizontal: "left", Indent: 1}
 	}
 	return func(row int) any {
 		if c.Missing(row) && c.Blank() == "" {
@@ -217,6 +222,22 @@ func checkCellSizes(c *frame.Column) error {
 		}
 	}
 	return nil
+}
+
+func wraps(c *frame.Column) bool { return c.Floats() == nil && columnWidth(c) == widestColumn }
+
+// rowHeight makes room for wrapped text, since not every program does on
+// opening. It is 0, the default, for one line.
+func rowHeight(wrapped []*frame.Column, row int) float64 {
+	const pointsPerLine = 15
+	lines := 1
+	for _, c := range wrapped {
+		lines = max(lines, 1+utf8.RuneCountInString(c.Label(row))/widestColumn)
+	}
+	if lines == 1 {
+		return 0
+	}
+	return float64(min(excelize.MaxRowHeight, lines*pointsPerLine))
 }
 
 func columnWidth(c *frame.Column) float64 {
