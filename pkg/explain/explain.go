@@ -74,7 +74,8 @@ func (u usual) phrase(c *frame.Column, row int) string {
 	if c.Missing(row) {
 		return c.Name() + " is empty"
 	}
-	value, verb := "", " is "
+	var value string
+	verb := " is "
 	if u.isMeasure && c.Kind() == frame.Number {
 		v := c.Floats()[row]
 		if value = u.format(v); v < u.low {

@@ -153,8 +153,9 @@ func (c *Capacity) Explorer() (*dashboard.Explorer, error) {
 		bar := func(label string, students float64) dashboard.Bar {
 			return dashboard.Bar{Label: label, Value: students, Text: fmt.Sprintf("%.0f", students)}
 		}
+		reached := math.Round(r.Expected) // so that the bars add up as shown
 		return dashboard.View{Headline: r.expectation(), Note: r.evidence(), People: r.Calls, Bars: []dashboard.Bar{
-			bar("At risk, and called", r.Expected), bar("At risk, and missed", r.AtRisk-r.Expected), bar("Called, but not at risk", float64(r.Calls)-r.Expected),
+			bar("At risk, and called", reached), bar("At risk, and missed", math.Round(r.AtRisk)-reached), bar("Called, but not at risk", float64(r.Calls)-reached),
 		}}, nil
 	})
 }

@@ -57,20 +57,15 @@ func (s *Study) gather(inputs []string, seed uint64) error {
 }
 
 // copies takes rows with equal inputs for one student, as when an export was
-// pasted twice, unless the inputs are so coarse that strangers share them too.
+// pasted twice, unless their outcomes differ as strangers' would.
 func (s *Study) copies(table *frame.Frame, inputs []string) ([]int32, error) {
-	const mostCopies, fewestKinds = 5, 1e6
+	const leastEvidence = 3 // taking strangers for copies costs little
 	groups, err := table.GroupBy(inputs...)
 	if err != nil {
 		return nil, err
 	}
-	kinds := 1.0
-	for _, c := range groups.Keys() {
-		_, distinct := c.Ranks()
-		kinds *= float64(distinct)
-	}
-	if extra := table.Len() - groups.Len(); extra > 0 && kinds >= fewestKinds && groups.Len()*mostCopies >= table.Len() {
-		s.notes = append(s.notes, fmt.Sprintf("%d rows have the same inputs as another, and share its fold.", extra))
+	if oneOutcomeEach(groups.IDs(), groups.Len(), s.Events, leastEvidence) {
+		s.notes = append(s.notes, fmt.Sprintf("%d rows have the same inputs as another, and share its fold.", table.Len()-groups.Len()))
 		return groups.IDs(), nil
 	}
 	students := make([]int32, table.Len())

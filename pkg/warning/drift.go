@@ -112,10 +112,10 @@ func (d *Drift) Plot() *chart.Figure {
 	var labels []string
 	var series chart.Series
 	for _, s := range d.Shifts[:min(mostShown, len(d.Shifts))] {
-		labels, series.Values = append(labels, s.Input), append(series.Values, s.PSI)
+		labels, series.Values = append(labels, s.Input), append(series.Values, min(s.PSI, 1))
 		series.Colours, series.Counts = append(series.Colours, colours[s.Verdict]), append(series.Counts, d.rows)
 	}
-	return chart.New("How far each column has drifted", "Population stability index", "",
+	return chart.New("How far each column has drifted", "Population stability index, up to 1", "",
 		chart.Bars{Labels: labels, Series: []chart.Series{series}, Horizontal: true}, chart.VLine{X: largeDrift, Label: "Large"})
 }
 

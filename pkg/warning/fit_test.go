@@ -245,6 +245,7 @@ func TestBadTasks(t *testing.T) {
 		"both atRisk and":       {Task{Outcome: "status", AtRisk: left, Pending: left}, past},
 		"protected: no column":  {Task{Outcome: "status", Protected: []string{"gender"}}, past},
 		"both outcome and keep": {Task{Outcome: "status", Keep: []string{"Status"}}, past},
+		"Delete them":           {task, past.Take(append(span(0, 600), slices.Repeat([]int{-1}, 50)...))},
 		"too few cases":         {task, past.Head(15)},
 		"it takes 10 of each":   {task, past.Take(slices.Repeat(span(0, 18), 3))},
 		"the student stayed":    {task, blank},

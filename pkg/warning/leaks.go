@@ -78,15 +78,24 @@ func follows(c, source *frame.Column) bool {
 	return leastRepeats*distinct <= c.Len()
 }
 
-// holdsStudents reports whether c puts the rows in many small sets that each
-// share an outcome, as the repeated number of a student does whatever its name.
-func holdsStudents(c *frame.Column, distinct int, events []bool) bool {
-	const fewest, mostRowsEach, leastExpected, mostOfExpected = 30, 40, 12, 0.05
-	if distinct < fewest || distinct*mostRowsEach < c.Len() || c.Kind() == frame.Date ||
-		slices.ContainsFunc(c.Floats(), func(v float64) bool { return v-math.Floor(v) > 0 }) {
+// holdsStudents reports whether c is the repeated number of a student, whatever its name.
+func holdsStudents(c *frame.Column, events []bool) bool {
+	const leastEvidence = 12
+	if c.Kind() == frame.Date || slices.ContainsFunc(c.Floats(), func(v float64) bool { return v-math.Floor(v) > 0 }) {
 		return false
 	}
-	codes, _ := c.Ranks()
+	codes, distinct := c.Ranks()
+	return oneOutcomeEach(codes, distinct, events, leastEvidence) && !ordersOutcomes(c, events)
+}
+
+// oneOutcomeEach reports whether codes put the rows in many small sets that each
+// share an outcome. Had they been strangers, at least leastEvidence pairs of rows
+// within the sets would be expected to differ.
+func oneOutcomeEach(codes []int32, distinct int, events []bool, leastEvidence float64) bool {
+	const fewest, mostRowsEach, mostOfExpected = 20, 40, 0.05
+	if distinct < fewest || distinct*mostRowsEach < len(codes) {
+		return false
+	}
 	earlier := slices.Repeat([]int{-1}, distinct)
 	var pairs, unlike float64
 	for row, code := range codes {
@@ -101,7 +110,7 @@ func holdsStudents(c *frame.Column, distinct int, events []bool) bool {
 		earlier[code] = row
 	}
 	expected := pairs * 2 * share(events) * (1 - share(events))
-	return expected >= leastExpected && unlike <= mostOfExpected*expected && !ordersOutcomes(c, events)
+	return expected >= leastEvidence && unlike <= mostOfExpected*expected
 }
 
 // ordersOutcomes tells a mark on which the outcome turns from an arbitrary number.

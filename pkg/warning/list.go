@@ -252,7 +252,11 @@ func (l *List) Table() *frame.Frame {
 		columns = append(columns, l.outcome)
 	}
 	table, _ := frame.New(columns...) // the names differ and the lengths agree
-	return table.Take(l.order).Titled("Students by risk (confidential)").Noted(l.model.about, l.about,
+	title := "Students by risk (confidential)"
+	if l.model.cautions != nil {
+		title += ": the model is in doubt, see the notes at the foot"
+	}
+	return table.Take(l.order).Titled(title).Noted(l.model.about, l.about,
 		"Reasons are what most moved the model's answer, beside what was typical of past students. They are not causes.").Noted(slices.Concat(l.model.cautions, l.Notes)...)
 }
 

@@ -15,6 +15,7 @@ type records struct {
 	all            *frame.Frame
 	outcome        string
 	meaning        string // of "at risk", such as: Status is Dropout
+	note           string
 	known, waiting []int
 	events         []bool // of the known rows
 	open           []bool // of all the rows: whether the outcome is still to come
@@ -168,5 +169,5 @@ func (s *Study) Records() *frame.Frame {
 	if r.unfinished > 0 {
 		rows.Add("not learned from", "most of their cohort has no outcome yet", r.unfinished)
 	}
-	return rows.Table("How the past students were read").Counting("n").Noted(r.all.Notes()...)
+	return rows.Table("How the past students were read").Counting("n").Noted(r.note).Noted(r.all.Notes()...)
 }

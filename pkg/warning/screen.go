@@ -97,7 +97,7 @@ func (t Task) generalFlaws(s *Study) (found map[string]eval.Finding, student str
 	most := 0
 	for _, c := range s.Rows.Columns() {
 		_, distinct := c.Ranks()
-		if c.Name() == t.Outcome || slices.Contains(t.Keep, c.Name()) || !holdsStudents(c, distinct, s.Events) {
+		if c.Name() == t.Outcome || slices.Contains(t.Keep, c.Name()) || !holdsStudents(c, s.Events) {
 			continue
 		}
 		found[c.Name()] = eval.Finding{Flaw: eval.Identifier, Detail: "rows that share a value share the outcome, as one student's do"}

@@ -80,12 +80,16 @@ func (t Task) Fit(past, current *frame.Frame) (*Study, error) {
 		return nil, err
 	}
 	if current == nil {
-		current = records.waitingCohort()
+		if current = records.waitingCohort(); current != nil {
+			s.records.note = fmt.Sprintf("The %d rows with no outcome yet are taken for this year's students.", count(records.open))
+		}
 	} else if current.Len() == 0 {
 		return nil, errNoRows
 	}
 	chosen, err := t.screen(s, current)
-	if err != nil {
+	if err != nil && s.records.note != "" {
+		return nil, fmt.Errorf("%w. %s Delete them if they are not", err, s.records.note)
+	} else if err != nil {
 		return nil, err
 	}
 	s.LeftOut, s.Student = chosen.findings, chosen.student
