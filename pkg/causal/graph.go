@@ -123,6 +123,20 @@ func (g *Graph) Hide(names ...string) (*Graph, error) {
 	return &changed, nil
 }
 
+// Unlink returns the graph without the arrows from one of these nodes to another.
+func (g *Graph) Unlink(names ...string) (*Graph, error) {
+	nodes, err := g.nodes(names)
+	if err != nil {
+		return nil, err
+	}
+	changed := *g
+	changed.parents, changed.children = slices.Clone(g.parents), slices.Clone(g.children)
+	for node := range nodes.all() {
+		changed.parents[node], changed.children[node] = g.parents[node].minus(nodes), g.children[node].minus(nodes)
+	}
+	return &changed, nil
+}
+
 // Nodes returns the names of the nodes.
 func (g *Graph) Nodes() []string { return slices.Clone(g.names) }
 

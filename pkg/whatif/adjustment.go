@@ -87,9 +87,13 @@ func (a Adjustment) setFor(w *world, outcome string) ([]string, error) {
 			return nil, refuse("%s is not in the graph", name)
 		}
 	}
+	// Columns that are set together no longer act on each other.
+	var err error
+	if a.Graph, err = a.Graph.Unlink(a.nodes(changed...)...); err != nil {
+		return nil, err
+	}
 	candidates := [][]string{a.Columns}
 	if len(a.Columns) == 0 {
-		var err error
 		if candidates, err = a.derive(w.before, changed, outcome); err != nil {
 			return nil, err
 		}

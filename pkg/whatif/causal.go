@@ -50,7 +50,7 @@ func (m *causalModel) about() (subject, error) {
 	return subject{
 		name: "doubly robust", kind: Effect, measure: shareAtRisk,
 		interval: "A causal answer holds only if the columns adjusted for include every common cause of the change and the outcome, and none of its consequences.",
-		rows:     m.study.Rows, seen: m.study.Rows, students: true,
+		rows:     m.study.Rows, seen: m.study.Rows, students: true, leftOut: m.study.LeftOut,
 		inputs: slices.DeleteFunc(m.study.Rows.Names(), func(name string) bool { return slices.Contains(barred, name) }),
 	}, nil
 }

@@ -131,7 +131,11 @@ func TestGraphsGiveAndCheckTheAdjustmentSet(t *testing.T) {
 	}
 	wantRefusal(t, with(graph, "tutored=1", "evening"), "the graph rules it out")
 	wantRefusal(t, with(graph+"; tutored -> hours", "tutored=1 where hours>5"), "the graph rules it out")
-	wantRefusal(t, with(graph+"; tutored -> hours", "tutored=1 & hours+1"), "the graph rules it out")
+	if check, _ := with(graph+"; tutored -> hours", "tutored=1 & hours+1").Check(); !slices.Equal(check.Adjusted, []string{"evening", "weakness"}) {
+		t.Errorf("a joint change adjusts for %q", check.Adjusted)
+	}
+	// Here weakness both follows from one change and confounds the other.
+	wantRefusal(t, with("tutored -> weakness -> hours, left; hours -> left", "tutored=1 & hours+1"), "the graph rules it out")
 	wantRefusal(t, with(graph+"; family -> tutored, left", "tutored=1"), "no column family")
 	wantRefusal(t, with("tutored -> left", "hours+1"), "not in the graph")
 	wantRefusal(t, with(graph, "tutored=1 where left=yes"), "chosen by its outcome")

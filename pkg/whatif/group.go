@@ -63,6 +63,20 @@ func commonest(c *frame.Column) *frame.Column {
 	}))
 }
 
+// Groups suggests columns to split answers by: the protected ones, or else the
+// first three that have a few categories or are a yes-or-no.
+func (m *RiskModel) Groups() []string {
+	if len(m.study.Protected) > 0 {
+		return m.study.Protected
+	}
+	names := slices.DeleteFunc(slices.Clone(m.subject.inputs), func(name string) bool {
+		c := columnOf(m.subject.rows, name)
+		_, levels := c.Ranks()
+		return levels > mostLevels || levels > 2 && c.Kind() == frame.Number
+	})
+	return names[:min(3, len(names))]
+}
+
 // people is the fewest people that a result for the group tells of: if only two of
 // its rows change, its effect is theirs.
 func (g group) people(moved []int) (changed, people int) {

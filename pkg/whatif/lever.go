@@ -47,7 +47,7 @@ func (m *RiskModel) newLever(text string) (lever, error) {
 	case slices.Contains(m.study.Protected, name) || slices.Contains(m.study.Without(warning.Protected), name):
 		return l, errors.New("that column is protected, and no student is asked to change it")
 	case !slices.Contains(m.subject.inputs, name):
-		return l, errors.New("that column is not among those that the model uses")
+		return l, m.subject.unused(name)
 	}
 	l.values, l.limit = valuesOf(l.column), newLimit(m.subject, name)
 	l.ties, l.unit = l.limit.ties(rows), stat.StdDev(l.limit.sorted, nil)

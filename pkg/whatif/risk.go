@@ -23,7 +23,7 @@ func Risk(study *warning.Study, seed uint64) *RiskModel {
 	m := &RiskModel{study: study, predictor: predictor{
 		subject: subject{
 			name: study.Model.Name, kind: Prediction, measure: shareAtRisk, interval: replicaInterval,
-			rows: study.Rows, seen: study.Rows, inputs: study.Model.Inputs(), students: true,
+			rows: study.Rows, seen: study.Rows, inputs: study.Model.Inputs(), students: true, leftOut: study.LeftOut,
 		},
 		units: unitsOf(study.Rows, study.Student),
 		main:  replica{outOfFold{study}, upTo(study.Rows.Len()), study.Risks},

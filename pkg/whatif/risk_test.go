@@ -60,7 +60,7 @@ func TestPredictionsAreTheModelOnTheChangedRows(t *testing.T) {
 func TestScenariosOutsideTheDataGetNoNumber(t *testing.T) {
 	for scenario, want := range map[string]string{
 		"Admission grade+100": "outside the data's support", "Admission grade=500": "runs from about", passed + "-40": "outside the data's support",
-		"Admission grade*1e308": "outside", "Debtor=0.5": "fewer than 10 rows", "Debtor+1": "only two values", "Gender=0": "not among the columns",
+		"Admission grade*1e308": "outside", "Debtor=0.5": "fewer than 10 rows", "Debtor+1": "only two values", "Gender=0": "kept out of the model (protected)",
 		"Debtor=0 where Admission grade>1000": "no row is in the subgroup", "Admission grade-1 where Admission grade>=165": "fewer than 5 students",
 	} {
 		wantRefusal(t, ask(risk(), scenario), want)

@@ -27,6 +27,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"edmlab/pkg/eval"
 	"edmlab/pkg/frame"
 	"edmlab/pkg/internal/lsq"
 )
@@ -64,12 +65,23 @@ const (
 type subject struct {
 	name     string
 	kind     Kind
-	measure  string       // what is averaged, such as "share at risk"
-	interval string       // a sentence on how intervals are found
-	rows     *frame.Frame // to be changed
-	seen     *frame.Frame // what the model learned from
-	inputs   []string     // the columns that can be changed
-	students bool         // rows are students, and the measure is a share of them
+	measure  string         // what is averaged, such as "share at risk"
+	interval string         // a sentence on how intervals are found
+	rows     *frame.Frame   // to be changed
+	seen     *frame.Frame   // what the model learned from
+	inputs   []string       // the columns that can be changed
+	students bool           // rows are students, and the measure is a share of them
+	leftOut  []eval.Finding // why some columns are not among inputs
+}
+
+// unused says that a column is no input, and why if that is known.
+func (about subject) unused(column string) error {
+	for _, f := range about.leftOut {
+		if f.Column == column {
+			return refuse("%s is kept out of the model (%s); to use it, name it under keep and not under ignore", column, f.Flaw)
+		}
+	}
+	return refuse("%s is not among the columns that the model uses", column)
 }
 
 // A comparison sets the rows as they are beside the rows as they would be.
@@ -114,8 +126,8 @@ type Answer struct {
 // Ask answers each scenario with each model. A scenario that cannot be read, or
 // that names an unknown column or category, is an error.
 func Ask(scenarios []string, models ...Model) (Answers, error) {
-	if len(scenarios) == 0 || len(models) == 0 || slices.Contains(models, nil) {
-		return nil, errors.New(`a what-if needs a model and a change, such as "column+1" or "column=value"`)
+	if len(models) == 0 || slices.Contains(models, nil) {
+		return nil, errors.New("a what-if needs a model")
 	}
 	answers := make(Answers, len(scenarios)*len(models))
 	for m, model := range models {

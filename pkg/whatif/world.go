@@ -40,7 +40,7 @@ func imagine(s scenario, about subject, bounds limits, rows []int) (*world, erro
 	for _, c := range s.changes {
 		l := bounds[c.column.Name()]
 		if l == nil {
-			return nil, refuse("%s is not among the columns that the model uses", c.column.Name())
+			return nil, about.unused(c.column.Name())
 		} else if err := l.admits(c, about.students); err != nil {
 			return nil, err
 		} else if err := w.carryOut(c, l, rows); err != nil {
