@@ -31,7 +31,7 @@ func (a Answer) result() string {
 	text := fmt.Sprintf("%s moves by %+.3g", about.measure, a.Effect)
 	interval := fmt.Sprintf("%+.3g to %+.3g", a.Lower, a.Upper)
 	if about.students {
-		text = fmt.Sprintf("%s goes from %s to %s, which is %+.0f of %d students", about.measure, about.show(a.Before), about.show(a.Before+a.Effect), whole(n*a.Effect), a.Rows)
+		text = fmt.Sprintf("%s goes from %s to %s, a change of %+.0f among %d students", about.measure, about.show(a.Before), about.show(a.Before+a.Effect), whole(n*a.Effect), a.Rows)
 		interval = fmt.Sprintf("%+.0f to %+.0f", whole(n*a.Lower), whole(n*a.Upper))
 	}
 	if math.IsNaN(a.Lower) {
@@ -70,7 +70,7 @@ func (answers Answers) Findings() (sentences []string) {
 // changed (rows), model and reason (why there is no number).
 func (answers Answers) Table() *frame.Frame {
 	rows := frame.Rows("scenario", "kind", "effect", "lower", "upper", "before", "after", "changed", "model", "reason")
-	var measures, notes []string
+	var measures, notes, said []string
 	for _, a := range answers {
 		changed := float64(a.Changed)
 		if a.Refusal != "" {
@@ -79,7 +79,9 @@ func (answers Answers) Table() *frame.Frame {
 		rows.Add(a.Scenario, string(a.Kind), a.Effect, a.Lower, a.Upper, a.Before, a.Before+a.Effect, changed, a.Model, a.Refusal)
 		measures = append(measures, a.subject.measure)
 		for _, note := range a.Notes {
-			notes = append(notes, a.Scenario+": "+note)
+			if !slices.Contains(said, note) {
+				notes, said = append(notes, a.Scenario+": "+note), append(said, note)
+			}
 		}
 	}
 	for _, a := range answers {
@@ -106,33 +108,44 @@ func (answers Answers) Answered() bool {
 
 // Plot draws each effect with its interval.
 func (answers Answers) Plot() *chart.Figure {
-	figure := chart.New("What each scenario would change", "", "", chart.VLine{})
-	byKind := len(distinct(each(answers, func(a Answer) Kind { return a.Kind }))) == len(distinct(each(answers, func(a Answer) string { return a.Model })))
-	var series []chart.Intervals
+	var effects []effectRow
 	for _, a := range answers {
-		if a.Refusal != "" {
-			continue
+		if a.Refusal == "" {
+			effects = append(effects, effectRow{a, a.Scenario, a.Estimate, cmp.Or(a.Changed, a.Rows)})
 		}
-		name := a.Model
-		if byKind {
-			name = string(a.Kind)
-		}
-		s := slices.IndexFunc(series, func(s chart.Intervals) bool { return s.Name == name })
-		if s < 0 {
-			s, series = len(series), append(series, chart.Intervals{Name: name})
-		}
-		extend(&series[s], a.Scenario, a.Estimate, cmp.Or(a.Changed, a.Rows))
-		figure.X = chart.Axis{Label: "Change in " + a.subject.measure, Percent: a.subject.students}
 	}
-	for _, s := range series {
-		figure = figure.With(s)
-	}
-	return figure
+	return answers.forest("What each scenario would change", effects)
 }
 
-func extend(s *chart.Intervals, label string, e Estimate, people int) {
-	s.Labels, s.Counts = append(s.Labels, label), append(s.Counts, people)
-	s.Values, s.Low, s.High = append(s.Values, e.Effect), append(s.Low, e.Lower), append(s.High, e.Upper)
+// An effectRow is an answer, or a group's part of one.
+type effectRow struct {
+	answer Answer
+	label  string
+	Estimate
+	people int
+}
+
+// forest has a series for each kind of answer, or for each model if some share a kind.
+func (answers Answers) forest(title string, effects []effectRow) *chart.Figure {
+	name := func(a Answer) string { return string(a.Kind) }
+	if model := func(a Answer) string { return a.Model }; len(distinct(each(answers, model))) > len(distinct(each(answers, name))) {
+		name = model
+	}
+	figure := chart.New(title, "", "", chart.VLine{})
+	for i, series := range distinct(each(answers, name)) {
+		s := chart.Intervals{Name: series, Colour: chart.Palette(i)}
+		for _, e := range effects {
+			if name(e.answer) == series {
+				s.Labels, s.Counts = append(s.Labels, e.label), append(s.Counts, e.people)
+				s.Values, s.Low, s.High = append(s.Values, e.Effect), append(s.Low, e.Lower), append(s.High, e.Upper)
+				figure.X = chart.Axis{Label: "Change in " + e.answer.subject.measure, Percent: e.answer.subject.students}
+			}
+		}
+		if len(s.Labels) > 0 {
+			figure = figure.With(s)
+		}
+	}
+	return figure
 }
 
 // Parts shows the table and, if there is a number to draw, the plot.

@@ -60,7 +60,7 @@ func (m *causalModel) compare(w *world, _ care) (comparison, error) {
 	if err != nil {
 		return nil, err
 	}
-	c := &influence{events: m.study.Events, units: m.units, adjusted: adjusted, terms: make([]float64, w.before.Len())}
+	c := &influence{events: m.study.Events, units: m.units, adjusted: adjusted, terms: make([]float64, w.before.Len()), noise: make([]float64, w.before.Len())}
 	if len(w.moved) == 0 {
 		return c, nil
 	}
@@ -76,11 +76,16 @@ func (m *causalModel) compare(w *world, _ care) (comparison, error) {
 	if err != nil {
 		return nil, err
 	}
+	weights := make([]float64, len(all)) // of each row's error
 	for i, row := range w.moved {
-		c.terms[row] = risks[len(all)+i] - indicator(c.events[row])
+		c.terms[row], weights[row] = risks[len(all)+i]-risks[row], -1
 	}
 	for i, row := range o.peers {
-		c.terms[row] += o.weights[i] * (indicator(c.events[row]) - risks[row])
+		weights[row] += o.weights[i]
+	}
+	for row, weight := range weights {
+		c.terms[row] += weight * (indicator(c.events[row]) - risks[row])
+		c.noise[row] = weight * weight * risks[row] * (1 - risks[row])
 	}
 	c.naive, err = naive(w, c.events)
 	return c, err
@@ -136,6 +141,7 @@ func naive(w *world, events []bool) (float64, error) {
 // influence holds each row's term of the estimate, whose mean is the effect.
 type influence struct {
 	terms    []float64
+	noise    []float64 // the variance that the outcome model expects of each term
 	events   []bool
 	units    lsq.Groups
 	adjusted []string
@@ -153,7 +159,9 @@ func (c *influence) over(rows []int) (Estimate, error) {
 	if students < 2 {
 		return unknown(), nil
 	}
-	return e.within(math.Sqrt(floats.Dot(sums, sums)*float64(students)/float64(students-1))/n, students-1), nil
+	// Where a few peers weigh much and none happens to be at risk, the terms vary too little.
+	variance := max(floats.Dot(sums, sums)*float64(students)/float64(students-1), n*meanOver(c.noise, rows))
+	return e.within(math.Sqrt(variance)/n, min(students, max(fewestPeers, int(c.peers)))-1), nil
 }
 
 func (c *influence) share(rows []int) float64 {

@@ -1,7 +1,6 @@
 package whatif_test
 
 import (
-	"fmt"
 	"math"
 	"slices"
 	"testing"
@@ -45,7 +44,12 @@ func TestCausalIntervalsCoverTheTruthAndNaiveOnesMissIt(t *testing.T) {
 
 // BenchmarkCoverage is the long form of the test above: run it with -benchtime 1x.
 func BenchmarkCoverage(b *testing.B) {
-	for _, s := range []school{{steering: 1.2}, {steering: 1, bent: true}} {
+	for _, setting := range []struct {
+		name string
+		n    int
+		school
+	}{{"straight", 3000, school{steering: 1.2}}, {"bent", 3000, school{steering: 1, bent: true}}, {"small and rare", 500, school{steering: 1.2, calm: 1.5}}} {
+		s := setting.school
 		for _, c := range []struct {
 			scenario string
 			change   func(student) student
@@ -54,8 +58,8 @@ func BenchmarkCoverage(b *testing.B) {
 			{"hours+1", addHour},
 			{"tutored=1 & hours+1 where evening=1", func(p student) student { return []student{p, tutorAll(addHour(p))}[int(p.evening)] }},
 		} {
-			b.Run(fmt.Sprint("bent=", s.bent, "/", c.scenario), func(b *testing.B) {
-				got := s.cover(3000, c.scenario, c.change)
+			b.Run(setting.name+"/"+c.scenario, func(b *testing.B) {
+				got := s.cover(setting.n, c.scenario, c.change)
 				for unit, v := range map[string]float64{"covered": got.causal, "naive": got.naive, "refused": got.refused, "bias": got.bias, "width": got.width, "truth": s.truth(c.change)} {
 					b.ReportMetric(v, unit)
 				}

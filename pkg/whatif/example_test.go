@@ -22,5 +22,5 @@ func Example() {
 	fmt.Println(answers[1])
 	// Output:
 	// prediction true
-	// Admission grade+200 (prediction): no number, because 100% of the new values are outside the data's support: Admission grade runs from about 95 to 162.
+	// Admission grade+200 (prediction): no number, because all of the new values are outside the data's support: Admission grade runs from about 95 to 162.
 }

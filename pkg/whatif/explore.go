@@ -45,14 +45,16 @@ func Explore(model Model, scenarios []string, groups ...string) (*dashboard.Expl
 		return nil, err
 	}
 	controls, by := each(e.dials, func(d dial) dashboard.Control { return d.Control }), dashboard.Control{Label: "Split by"}
-	for _, name := range groups {
-		levels, err := groupsOf(about.rows, name, e.rows)
+	for _, name := range groups[:min(len(groups), dashboard.MostViews/mostSettings)] {
+		levels, err := groupsOf(about, name, e.rows)
 		if err != nil {
 			return nil, err
 		}
-		e.groups, by.Options = append(e.groups, levels), append(by.Options, levels[0].column)
+		if len(levels) > 1 {
+			e.groups, by.Options = append(e.groups, levels), append(by.Options, levels[0].column)
+		}
 	}
-	if len(groups) > 1 {
+	if len(e.groups) > 1 {
 		controls = append(controls, by)
 	}
 	// The views of one setting of the dials share its predictions.
@@ -203,7 +205,7 @@ func (e *exploration) views(chosen []int) ([]dashboard.View, error) {
 				return nil, err
 			}
 			_, people := g.people(a.moved)
-			views[i].Bars = append(slices.Clip(views[i].Bars), e.bar(g.column+": "+g.level, estimate, people))
+			views[i].Bars = append(slices.Clip(views[i].Bars), e.bar(g.String(), estimate, people))
 		}
 	}
 	return views, nil

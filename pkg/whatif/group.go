@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 
+	"edmlab/pkg/chart"
 	"edmlab/pkg/frame"
 )
 
@@ -17,18 +18,15 @@ type group struct {
 	rows          []int
 }
 
-// groupsOf divides rows by a column: a number with many values into thirds, and a
-// category with many into its commonest levels and the rest.
-func groupsOf(d *frame.Frame, name string, rows []int) ([]group, error) {
-	column, err := d.Col(name)
+// groupsOf divides rows by a column, and a number with many values into thirds.
+func groupsOf(about subject, name string, rows []int) ([]group, error) {
+	column, err := about.rows.Col(name)
 	if err != nil {
 		return nil, fmt.Errorf("groups: %w", err)
 	}
 	column = column.Take(rows).Compact()
 	if _, distinct := column.Ranks(); distinct > mostLevels && column.Kind() == frame.Number {
 		column = thirds(column)
-	} else if distinct > mostLevels {
-		column = commonest(column)
 	}
 	codes, levels := column.Factor()
 	groups := each(append(slices.Clone(levels), "(missing)"), func(level string) group { return group{column: column.Name(), level: level} })
@@ -36,7 +34,23 @@ func groupsOf(d *frame.Frame, name string, rows []int) ([]group, error) {
 		g := &groups[(int(code)+len(groups))%len(groups)]
 		g.rows = append(g.rows, rows[i])
 	}
-	return slices.DeleteFunc(groups, func(g group) bool { return len(g.rows) == 0 }), nil
+	return pooled(slices.DeleteFunc(groups, func(g group) bool { return len(g.rows) == 0 }), fewestAlike*count(about.students)), nil
+}
+
+// pooled gathers the groups smaller than fewest, and those past the largest
+// mostLevels, into one. It adds more until that one is not small itself, since a
+// single hidden group could be worked out from the total.
+func pooled(groups []group, fewest int) []group {
+	order := upTo(len(groups))
+	slices.SortStableFunc(order, func(a, b int) int { return len(groups[a].rows) - len(groups[b].rows) })
+	others := group{column: groups[0].column, level: "(others)"}
+	for i, g := range order {
+		if len(groups[g].rows) >= fewest && (i == 0 || len(others.rows) >= fewest) && len(groups)-i+min(i, 1) <= mostLevels {
+			break
+		}
+		others.rows, groups[g].rows = append(others.rows, groups[g].rows...), nil
+	}
+	return slices.DeleteFunc(append(groups, others), func(g group) bool { return len(g.rows) == 0 })
 }
 
 func thirds(c *frame.Column) *frame.Column {
@@ -46,21 +60,6 @@ func thirds(c *frame.Column) *frame.Column {
 	codes := each(c.Floats(), func(v float64) int32 { return int32(count(v > low) + count(v > high) - count(math.IsNaN(v))) })
 	from, to := frame.FormatNumber(low), frame.FormatNumber(high)
 	return frame.Coded(c.Name(), codes, []string{"up to " + from, "over " + from + ", up to " + to, "over " + to})
-}
-
-func commonest(c *frame.Column) *frame.Column {
-	codes, levels := c.Factor()
-	counts, order := c.Counts(), upTo(len(levels))
-	slices.SortStableFunc(order, func(a, b int) int { return counts[b] - counts[a] })
-	kept := slices.Sorted(slices.Values(order[:mostLevels-1]))
-	return frame.Categories(c.Name(), each(codes, func(code int32) string {
-		if code < 0 {
-			return ""
-		} else if has(kept, int(code)) {
-			return levels[code]
-		}
-		return "(others)"
-	}))
 }
 
 // Groups suggests columns to split answers by: the protected ones, or else the
@@ -86,40 +85,67 @@ func (g group) people(moved []int) (changed, people int) {
 	return changed, cmp.Or(changed, len(g.rows))
 }
 
-// By gives each answer within each level of some columns. A causal answer is split
-// only by the columns that it adjusts for, since within other groups its two
-// models need not hold.
-func (answers Answers) By(columns ...string) (*frame.Frame, error) {
-	rows := frame.Rows("scenario", "kind", "variable", "level", "effect", "lower", "upper", "before", "n", "changed", "change in number")
-	var behind []float64
-	var notes []string
+// split visits each answer within each level of the columns, and notes any that it cannot.
+func (answers Answers) split(columns []string, visit func(g group, e effectRow, changed int)) (note string, err error) {
 	for _, a := range answers {
 		for _, name := range columns {
-			groups, err := groupsOf(a.subject.rows, name, upTo(a.Rows))
+			groups, err := groupsOf(a.subject, name, upTo(a.Rows))
 			if err != nil {
-				return nil, err
-			} else if a.Refusal != "" {
+				return "", err
+			} else if a.Refusal != "" || len(groups) < 2 {
 				continue
 			} else if !a.splitsBy(groups[0].column) {
-				notes = append(notes, "Causal answers are split only by the columns that they adjust for.")
+				note = "Causal answers are split only by the columns that they adjust for."
 				continue
 			}
 			for _, g := range groups {
 				e, err := a.comparison.over(g.rows)
 				if err != nil {
-					return nil, err
+					return "", err
 				}
 				changed, people := g.people(a.moved)
-				number := math.NaN()
-				if a.subject.students {
-					number = whole(e.Effect * float64(len(g.rows)))
-				}
-				rows.Add(a.Scenario, string(a.Kind), g.column, g.level, e.Effect, e.Lower, e.Upper, e.Before, len(g.rows), changed, number)
-				behind = append(behind, float64(people))
+				visit(g, effectRow{a, g.String(), e, people}, changed)
 			}
 		}
 	}
-	return rows.Table("Change within groups").Behind(behind).Noted(notes...), nil
+	return note, nil
+}
+
+func (g group) String() string { return g.column + ": " + g.level }
+
+// By gives each answer within each level of some columns. A causal answer is split
+// only by the columns that it adjusts for, since within other groups its two
+// models need not hold.
+func (answers Answers) By(columns ...string) (*frame.Frame, error) {
+	rows := frame.Rows("scenario", "kind", "variable", "level", "effect", "lower", "upper", "before", "n", "changed", "change in number", "model")
+	var behind []float64
+	note, err := answers.split(columns, func(g group, e effectRow, changed int) {
+		a, number := e.answer, math.NaN()
+		if a.subject.students {
+			number = whole(e.Effect * float64(len(g.rows)))
+		}
+		rows.Add(a.Scenario, string(a.Kind), g.column, g.level, e.Effect, e.Lower, e.Upper, e.Before, len(g.rows), changed, number, a.Model)
+		behind = append(behind, float64(e.people))
+	})
+	return rows.Table("Change within groups").Behind(behind).Noted(note), err
+}
+
+// PlotBy draws [Answers.By], with a panel for each of the first six scenarios.
+func (answers Answers) PlotBy(columns ...string) *chart.Figure {
+	var scenarios []string
+	effects := map[string][]effectRow{}
+	note, err := answers.split(columns, func(_ group, e effectRow, _ int) {
+		scenarios, effects[e.answer.Scenario] = append(scenarios, e.answer.Scenario), append(effects[e.answer.Scenario], e)
+	})
+	if err != nil {
+		return chart.Failed(err)
+	}
+	scenarios = distinct(scenarios)
+	grid := chart.Grid("Change within groups", 1, each(scenarios[:min(6, len(scenarios))], func(scenario string) *chart.Figure {
+		return answers.forest(scenario, effects[scenario])
+	})...)
+	grid.SameX = true
+	return grid.Noted(note)
 }
 
 func (a Answer) splitsBy(column string) bool {

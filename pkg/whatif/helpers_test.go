@@ -58,6 +58,7 @@ func logistic(z float64) float64 { return 1 / (1 + math.Exp(-z)) }
 // more, so both look harmful although both help.
 type school struct {
 	steering float64 // how firmly weakness decides who is tutored
+	calm     float64 // lowers everyone's log odds of leaving
 	bent     bool    // both who is tutored and who leaves follow weakness along a curve
 }
 
@@ -71,7 +72,7 @@ func (s school) need(p student) float64 {
 }
 
 func (s school) risk(p student) float64 {
-	return logistic(-0.3 + 1.2*s.need(p) + 0.5*p.evening - 0.8*p.tutored - 0.25*(p.hours-5))
+	return logistic(-0.3 - s.calm + 1.2*s.need(p) + 0.5*p.evening - 0.8*p.tutored - 0.25*(p.hours-5))
 }
 
 func (s school) draw(random *rand.Rand) student {

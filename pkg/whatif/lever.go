@@ -1,6 +1,7 @@
 package whatif
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -19,8 +20,9 @@ type lever struct {
 	values   []float64
 	limit    *limit
 	ties     []tie
-	furthest []change // in each direction allowed, or to each category
-	unit     float64  // the distance that costs 1
+	furthest []change  // in each direction allowed, or to each category
+	taken    []float64 // the values in use, where the column has only a few
+	unit     float64   // the distance that costs 1
 }
 
 // A move puts one lever at a value.
@@ -51,6 +53,11 @@ func (m *RiskModel) newLever(text string) (lever, error) {
 	}
 	l.values, l.limit = valuesOf(l.column), newLimit(m.subject, name)
 	l.ties, l.unit = l.limit.ties(rows), stat.StdDev(l.limit.sorted, nil)
+	if l.limit.whole || l.limit.distinct <= mostLevels {
+		// A value far rarer than the average one, such as 58 credits, is no real option.
+		rare := min(fewestAlike, len(l.limit.sorted)/(4*max(1, l.limit.distinct)))
+		l.taken = slices.DeleteFunc(slices.Compact(slices.Clone(l.limit.sorted)), func(v float64) bool { return l.limit.count(v) < rare })
+	}
 	low, high := l.limit.usual()
 	switch {
 	case l.furthest != nil:
@@ -100,21 +107,20 @@ func (l lever) moves(index, row, steps int) (moves []move) {
 
 // stops are values after old, up to end, that a student could really have.
 func (l lever) stops(old, end float64, steps int) (stops []float64) {
-	if l.limit.distinct == 2 {
-		steps = 1
+	options := l.taken
+	if options == nil {
+		options = append(each(upTo(steps)[1:], func(step int) float64 { return l.limit.snap(old + (end-old)*float64(step)/float64(steps)) }), end)
 	}
-	for step := 1; step <= steps; step++ {
-		v := old + (end-old)*float64(step)/float64(steps)
-		if l.limit.whole {
-			v = old + math.Trunc(tidy(v-old))
-		} else if v = l.limit.snap(v); step == steps {
-			v = end
-		}
-		if (v-old)*(end-old) > 0 && math.Abs(v-old) <= math.Abs(end-old) && !slices.Contains(stops, v) {
+	for _, v := range options {
+		if v != old && min(old, end) <= v && v <= max(old, end) {
 			stops = append(stops, v)
 		}
 	}
-	return stops
+	slices.SortFunc(stops, func(a, b float64) int { return cmp.Compare(math.Abs(a-old), math.Abs(b-old)) })
+	if stops = slices.Compact(stops); len(stops) <= steps {
+		return stops
+	}
+	return each(upTo(steps), func(step int) float64 { return stops[(step+1)*len(stops)/steps-1] })
 }
 
 func (l lever) describe(row int, v float64) string {

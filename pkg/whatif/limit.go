@@ -52,11 +52,14 @@ func newLimit(about subject, name string) *limit {
 		return l
 	}
 	l.whole = l.distinct <= min(200, n/2) && n >= 50 && !slices.ContainsFunc(l.sorted, func(v float64) bool { return v != math.Trunc(v) })
-	piled := func(v float64) edge {
-		return edge{value: v, real: float64(l.count(v)) >= max(fewestAlike, pileShare*float64(n))}
+	piled := func(v, next float64) edge {
+		pile := l.count(v)
+		return edge{value: v, real: pile >= fewestAlike && (float64(pile) >= pileShare*float64(n) || pile > 2*l.count(next))}
 	}
-	l.low, l.high = piled(l.sorted[0]), piled(l.sorted[n-1])
-	l.low.real = l.low.real || l.low.value == 0
+	low, high := l.sorted[0], l.sorted[n-1]
+	l.low, l.high = piled(low, l.sorted[min(n-1, l.count(low))]), piled(high, l.sorted[max(0, n-1-l.count(high))])
+	// Counts stop at zero, and percentages at a hundred.
+	l.low.real, l.high.real = l.low.real || low == 0, l.high.real || low >= 0 && high == 100
 	if column.Kind() != frame.Number || !about.students {
 		return l
 	}

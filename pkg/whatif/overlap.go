@@ -71,7 +71,7 @@ func (o overlap) unmatchedShare() float64 { return float64(o.unmatched) / float6
 // checkResemblance finds new values that are usual in themselves, but never seen
 // in students like these.
 func (w *world) checkResemblance(inputs []string, units lsq.Groups) error {
-	const mostRows, mostUnlike, fewestChecked = 2000, 0.5, 30
+	const mostRows, mostUnlike, fewestChecked = 2000, 0.3, 30
 	peers, err := w.peers()
 	if err != nil || min(len(w.moved), len(peers)) < fewestChecked {
 		return err

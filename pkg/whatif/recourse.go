@@ -17,9 +17,9 @@ const (
 	mostAtOnce = 3
 	// A student's steps are made coarser until there are at most mostTried combinations.
 	finestSteps, mostTried = 20, 2000
-	// mostPlanned students are searched for, from the highest risk down.
-	mostPlanned = 2000
-	noPlan      = "no feasible change is enough"
+	// mostTriedInAll bounds the time of a search for every student.
+	mostTriedInAll = 2000 * mostTried
+	noPlan         = "no feasible change is enough"
 )
 
 // Recourse finds the smallest feasible changes that bring a student's predicted
@@ -155,24 +155,32 @@ func (r *Recourse) try(row int, candidates [][]move) ([]float64, error) {
 	return r.model.riskWith(slices.Repeat([]int{row}, len(candidates)), columns...)
 }
 
-// Plans holds the plans of the students at or over the threshold, highest risk first.
+// Plans holds the plans of the students at or over the threshold: first those
+// for whom one was found, and within that from the highest risk down.
 type Plans struct {
 	Each []Plan
-	Over int // students at or over the threshold; Each has the first 2,000
+	Over int // students at or over the threshold
 
 	recourse *Recourse
 }
 
-// All searches for every student at or over the threshold.
+// All searches for every student at or over the threshold. If that would take over
+// four million predictions, it takes the highest risks: never fewer than 2,000.
 func (r *Recourse) All() (*Plans, error) {
 	risks := r.model.study.Risks
 	rows := slices.DeleteFunc(upTo(len(risks)), func(row int) bool { return risks[row] < r.threshold })
 	slices.SortStableFunc(rows, func(a, b int) int { return cmp.Compare(risks[b], risks[a]) })
-	p := &Plans{Each: make([]Plan, min(mostPlanned, len(rows))), Over: len(rows), recourse: r}
-	return p, parallel.Try(len(p.Each), func(i int) (err error) {
+	tried := 1
+	for _, row := range sample(rows, 50) {
+		tried = max(tried, len(r.candidates(row)))
+	}
+	p := &Plans{Each: make([]Plan, min(mostTriedInAll/tried, len(rows))), Over: len(rows), recourse: r}
+	err := parallel.Try(len(p.Each), func(i int) (err error) {
 		p.Each[i], err = r.For(rows[i])
 		return err
 	})
+	slices.SortStableFunc(p.Each, func(a, b Plan) int { return count(b.Found) - count(a.Found) })
+	return p, err
 }
 
 // List has the columns id, risk, new risk and changes. It lists individuals.

@@ -1,9 +1,16 @@
 package whatif
 
 import (
+	"cmp"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/stat"
+
 	"edmlab/internal/parallel"
 	"edmlab/pkg/eval"
 	"edmlab/pkg/frame"
+	"edmlab/pkg/internal/lsq"
 	"edmlab/pkg/learn"
 	"edmlab/pkg/warning"
 )
@@ -72,8 +79,19 @@ func (m *RiskModel) Importance(seed uint64) (*eval.Importance, error) {
 	if err != nil {
 		return nil, err
 	}
-	shuffle := eval.Permutation{Repeats: 3, Together: eval.Related(inputs), Seed: seed}
+	related, risks := eval.Related(inputs), frame.Numbers("", lsq.Pick(m.study.Risks, rows))
+	for _, set := range related { // led by the column that the risk follows most closely
+		slices.SortStableFunc(set, func(a, b string) int {
+			return cmp.Compare(closeness(columnOf(inputs, b), risks), closeness(columnOf(inputs, a), risks))
+		})
+	}
+	shuffle := eval.Permutation{Repeats: 3, Together: related, Seed: seed}
 	return shuffle.Measure(fixedRows{m.main.scorer, rows}, test, outcome)
+}
+
+func closeness(a, b *frame.Column) float64 {
+	rows, _ := frame.CompleteRows(a, b)
+	return math.Abs(stat.Correlation(a.Take(rows).Floats(), b.Take(rows).Floats(), nil))
 }
 
 // fixedRows is a [learn.Model] for versions of some students, in their order.

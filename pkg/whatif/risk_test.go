@@ -60,7 +60,7 @@ func TestPredictionsAreTheModelOnTheChangedRows(t *testing.T) {
 func TestScenariosOutsideTheDataGetNoNumber(t *testing.T) {
 	for scenario, want := range map[string]string{
 		"Admission grade+100": "outside the data's support", "Admission grade=500": "runs from about", passed + "-40": "outside the data's support",
-		"Admission grade*1e308": "outside", "Debtor=0.5": "fewer than 10 rows", "Debtor+1": "only two values", "Gender=0": "kept out of the model (protected)",
+		"Admission grade*1e308": "outside", "Debtor=0.5": "fewer than 10 rows", "Debtor+1": "only two values", "Gender=0": "kept out of the model (protected",
 		"Debtor=0 where Admission grade>1000": "no row is in the subgroup", "Admission grade-1 where Admission grade>=165": "fewer than 5 students",
 	} {
 		wantRefusal(t, ask(risk(), scenario), want)
@@ -164,7 +164,7 @@ func TestDependenceAndImportanceFindTheTrueCauses(t *testing.T) {
 func TestExplorerAgreesWithAsk(t *testing.T) {
 	page := must(must(whatif.Explore(risk(), []string{passed + "+1 & Debtor=0", "Course"}, "Gender", "Course")).Display(5))["text/html"]
 	a := ask(risk(), passed+"+2 & Debtor=0")
-	if want := fmt.Sprintf("to %.1f%%, which is %+.0f of 2000 students", 100*(a.Before+a.Effect), 2000*a.Effect); !strings.Contains(page, want) {
+	if want := fmt.Sprintf("to %.1f%%, a change of %+.0f among 2000 students", 100*(a.Before+a.Effect), 2000*a.Effect); !strings.Contains(page, want) {
 		t.Errorf("no view says %q", want)
 	}
 }

@@ -78,7 +78,7 @@ type subject struct {
 func (about subject) unused(column string) error {
 	for _, f := range about.leftOut {
 		if f.Column == column {
-			return refuse("%s is kept out of the model (%s); to use it, name it under keep and not under ignore", column, f.Flaw)
+			return refuse("%s is kept out of the model (%s; see ignore and keep)", column, f.Flaw)
 		}
 	}
 	return refuse("%s is not among the columns that the model uses", column)
@@ -198,7 +198,10 @@ func sample(rows []int, limit int) []int {
 
 // percent words a share without letting a handful of people be counted from it.
 func percent(part, whole int) string {
-	if part < fewestReported || 100*part < whole {
+	switch {
+	case part >= whole:
+		return "all"
+	case part < fewestReported || 100*part < whole:
 		return "a few"
 	}
 	return fmt.Sprintf("%.0f%%", 100*float64(part)/float64(whole))

@@ -10,7 +10,7 @@ import (
 
 const (
 	// mostOvershooting of those who can move may be stopped short by a real limit.
-	mostOvershooting = 0.5
+	mostOvershooting = 0.8
 	// mostBeyond of them may end outside the range of the data.
 	mostBeyond = 0.1
 )
@@ -118,7 +118,7 @@ func (w *world) carryOut(c change, l *limit, rows []int) error {
 	if held > 0 {
 		w.note("In %s of the rows, %s stops at the end of its range.", percent(held, len(rows)), name)
 	}
-	if beyond > 0 {
+	if 100*beyond >= len(rows) {
 		w.note("In %s of the rows, %s passes every value in the data.", percent(beyond, len(rows)), name)
 	}
 	if lacking > 0 {
