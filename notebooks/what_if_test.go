@@ -16,6 +16,7 @@ import (
 	"edmlab/data/simulate"
 	"edmlab/internal/browsertest"
 	"edmlab/internal/nbtest"
+	"edmlab/kernelext/nb"
 	"edmlab/pkg/frame"
 )
 
@@ -24,13 +25,13 @@ import (
 func spanishSheet(t *testing.T) (path string, truth float64) {
 	students := simulate.Students(2500, 2)
 	atRisk := func(d *frame.Frame) (share float64) {
-		for _, chance := range must(must(simulate.StudentChances(d)).Probability("Dropout")) {
+		for _, chance := range nb.Must(nb.Must(simulate.StudentChances(d)).Probability("Dropout")) {
 			share += chance / float64(d.Len())
 		}
 		return share
 	}
-	truth = atRisk(must(students.Derive("Scholarship holder", frame.Num(1)))) - atRisk(students)
-	columns := must(students.Select("Scholarship holder", "Curricular units 1st sem (approved)", "Curricular units 2nd sem (approved)",
+	truth = atRisk(nb.Must(students.Derive("Scholarship holder", frame.Num(1)))) - atRisk(students)
+	columns := nb.Must(students.Select("Scholarship holder", "Curricular units 1st sem (approved)", "Curricular units 2nd sem (approved)",
 		"Debtor", "Tuition fees up to date", "Age at enrollment", "Admission grade", "Gender", "Target"))
 	lines := []string{"Matrícula;Sede;Beca;Aprobadas 1;Aprobadas 2;Deuda;Al día;Edad;Nota;Sexo;Situación"}
 	for i, row := range columns.Records()[1:] {
@@ -58,10 +59,10 @@ func TestWhatIfOnASpanishSheet(t *testing.T) {
 	if got := scenarios.Names()[:5]; !slices.Equal(got, []string{"scenario", "kind", "effect", "lower", "upper"}) {
 		t.Errorf("the columns are %q", got)
 	}
-	if got := must(scenarios.Col("kind")).Labels(); !slices.Equal(got, slices.Repeat([]string{"causal", "prediction"}, 3)) {
+	if got := nb.Must(scenarios.Col("kind")).Labels(); !slices.Equal(got, slices.Repeat([]string{"causal", "prediction"}, 3)) {
 		t.Fatalf("the kinds are %q", got)
 	}
-	effect, lower, upper := must(scenarios.Floats("effect")), must(scenarios.Floats("lower")), must(scenarios.Floats("upper"))
+	effect, lower, upper := nb.Must(scenarios.Floats("effect")), nb.Must(scenarios.Floats("lower")), nb.Must(scenarios.Floats("upper"))
 	if !(lower[2] < truth && truth < upper[2]) || !(upper[0] < 0 && upper[1] < 0) || !math.IsNaN(effect[4]) || !math.IsNaN(effect[5]) {
 		t.Errorf("a grant's true effect is %v:\n%v", truth, scenarios.Records())
 	}
@@ -73,7 +74,7 @@ func TestWhatIfOnASpanishSheet(t *testing.T) {
 	if plans := run.File("tables/plans.csv"); !strings.Contains(plans, "ALU0") || !strings.Contains(plans, "Aprobadas 2 from ") {
 		t.Errorf("the plans are %.200s", plans)
 	}
-	if mode := must(os.Stat(filepath.Join(run.Dir, "tables", "plans.xlsx"))).Mode().Perm(); mode != 0o600 && runtime.GOOS != "windows" {
+	if mode := nb.Must(os.Stat(filepath.Join(run.Dir, "tables", "plans.xlsx"))).Mode().Perm(); mode != 0o600 && runtime.GOOS != "windows" {
 		t.Errorf("the plans have mode %v", mode)
 	}
 
@@ -84,7 +85,7 @@ func TestWhatIfOnASpanishSheet(t *testing.T) {
 	t.Run("the report's explorer agrees with its table", func(t *testing.T) {
 		page := browsertest.Phone(t, run.File("report.html"))
 		page.Do(chromedp.Focus(chromedp.CSS(".edmlab-explorer input")), chromedp.KeyEvent(kb.ArrowRight))
-		want := fmt.Sprintf("to %.1f%%", 100*must(scenarios.Floats("after"))[1])
+		want := fmt.Sprintf("to %.1f%%", 100*nb.Must(scenarios.Floats("after"))[1])
 		if got := page.Eval(`document.querySelector(".edmlab-explorer .view").innerText`); !strings.Contains(got, want) || !strings.Contains(got, "Sede: Sur <b>") {
 			t.Errorf("it shows %q, want %q", got, want)
 		}
