@@ -12,7 +12,7 @@ import (
 var benchCART = tree.CART{MaxDepth: 10, Complexity: tree.AnyGain, Prune: tree.Unpruned}
 
 func benchForest(s size) learn.Learner {
-	return forest.Forest{Trees: map[size]int{small: 500, large: 100}[s]}
+	return forest.Forest{Trees: map[size]int{small: 500, large: 100}[s], SkipOutOfBag: true}
 }
 
 func benchBoost(size) learn.Learner { return boost.XGBoost{Rounds: 100, Depth: 6, Rate: 0.1} }
@@ -26,7 +26,7 @@ func init() {
 		prepare: func(w workspace) (work, error) { return fitOnNumbers(w, benchCART) },
 	})
 	register(task{
-		name: "forest", work: "fit 500 trees (S) or 100 (L)", quality: "AUC",
+		name: "forest", work: "fit 500 trees (S) or 100 (L), no out-of-bag error", quality: "AUC",
 		targets: map[size]float64{small: 6, large: 12},
 		peers:   []peer{python("scikit-learn", "forest"), {name: "ranger", script: "trees.R", function: "forest", only: small}},
 		prepare: fitting(benchForest),

@@ -41,7 +41,7 @@ func (f ForestImpute) Fit(d *frame.Frame, target string) (*frame.Frame, learn.Tr
 		}
 		slices.SortStableFunc(r.order, func(a, b int) int { return t.Inputs[a].MissingCount() - t.Inputs[b].MissingCount() })
 		_, err := r.refill(t.Inputs, func(j int, known *frame.Frame) (err error) {
-			settings := forest.Forest{Trees: f.Trees, MinLeaf: 3, Seed: f.Seed + uint64(j)}
+			settings := forest.Forest{Trees: f.Trees, MinLeaf: 3, SkipOutOfBag: true, Seed: f.Seed + uint64(j)}
 			r.models[j], err = settings.Fit(known, t.Inputs[j].Name())
 			return err
 		})
@@ -116,7 +116,7 @@ func (p ProximityImpute) Fit(d *frame.Frame, target string) (*frame.Frame, learn
 		if round == p.Rounds || round == 0 && slices.Equal(filled, t.Inputs) {
 			return train, &transform{t.Schema, rough}, nil
 		}
-		model, err := forest.Forest{Trees: p.Trees, Seed: p.Seed + uint64(round)}.Grow(train, target)
+		model, err := forest.Forest{Trees: p.Trees, SkipOutOfBag: true, Seed: p.Seed + uint64(round)}.Grow(train, target)
 		if err != nil {
 			return nil, nil, err
 		}

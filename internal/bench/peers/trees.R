@@ -36,7 +36,7 @@ main(
       each <- predict(m, test, predict.all = TRUE)$predictions
       sapply(setNames(seq_along(levels(train$Target)), levels(train$Target)), function(k) rowMeans(each == k))
     }
-    measure(function() ranger(x = inputs, y = train$Target, num.trees = 500, seed = 1, num.threads = parallel::detectCores()),
+    measure(function() ranger(x = inputs, y = train$Target, num.trees = 500, oob.error = FALSE, seed = 1, num.threads = parallel::detectCores()),
             function(m) auc(votes(m), test$Target))
   }
 )

@@ -14,6 +14,7 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"slices"
 
 	"edmlab/internal/parallel"
 	"edmlab/pkg/frame"
@@ -39,7 +40,9 @@ type Forest struct {
 	MaxDepth int
 	// Permute also measures [Model.Permutation], which takes a few times as long.
 	Permute bool
-	Seed    uint64
+	// SkipOutOfBag saves about a fifth of the time, and leaves [Model.OutOfBag] NaN.
+	SkipOutOfBag bool
+	Seed         uint64
 }
 
 // Bagged is the settings of bagged trees: a [Forest] that tries every input at
@@ -98,6 +101,8 @@ func (f Forest) withDefaults(p dtree.Problem) (Forest, error) {
 	const mostTrees = 100_000
 	inputs := len(p.X.Columns)
 	switch {
+	case f.Permute && f.SkipOutOfBag:
+		return f, errors.New("a forest's Permute works on the out-of-bag rows, so it cannot go with SkipOutOfBag")
 	case min(f.Trees, f.Try, f.MinLeaf, f.MinSplit, f.MaxDepth) < 0:
 		return f, errors.New("a forest's Trees, Try, MinLeaf, MinSplit and MaxDepth cannot be negative")
 	case f.Trees > mostTrees:
@@ -136,7 +141,11 @@ func (f Forest) grow(p dtree.Problem, coder bins.Coder, keep bool) (*Model, erro
 		parallel.ForWorker(len(results), func(worker, i int) {
 			planters[worker].plant(&p, f, rand.NewPCG(f.Seed, uint64(from+i)), &results[i])
 		})
-		m.curve = append(m.curve, ballot.count(results)...)
+		if f.SkipOutOfBag {
+			m.curve = append(m.curve, slices.Repeat([]float64{math.NaN()}, len(results))...)
+		} else {
+			m.curve = append(m.curve, ballot.count(results)...)
+		}
 		for _, r := range results {
 			if keep {
 				m.trees = append(m.trees, r.tree)

@@ -98,8 +98,16 @@ func TestTuningTakesTheLeastErrorInTurn(t *testing.T) {
 	learntest.Must(tuned.Plot().SVG())
 }
 
+func TestSkippingTheOutOfBagErrorChangesNoTree(t *testing.T) {
+	d := learntest.Students(200, 3, 0.1, 1)
+	whole, quick := grow(forest.Forest{Trees: 60}, d), grow(forest.Forest{Trees: 60, SkipOutOfBag: true}, d)
+	if !slices.Equal(learntest.Must(whole.Predict(d)).Values, learntest.Must(quick.Predict(d)).Values) || !math.IsNaN(quick.OutOfBag()) {
+		t.Errorf("the predictions differ, or the skipped error is %v", quick.OutOfBag())
+	}
+}
+
 func TestBadSettings(t *testing.T) {
-	for _, f := range []forest.Forest{{Trees: -1}, {Trees: 1e9}, {Try: 6}} {
+	for _, f := range []forest.Forest{{Trees: -1}, {Trees: 1e9}, {Try: 6}, {Permute: true, SkipOutOfBag: true}} {
 		if _, err := f.Fit(learntest.Students(20, 2, 0, 1), learntest.Target); err == nil {
 			t.Errorf("%+v was accepted", f)
 		}

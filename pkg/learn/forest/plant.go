@@ -48,6 +48,9 @@ func (w *planter) plant(p *dtree.Problem, f Forest, random *rand.PCG, r *result)
 	for i, n := range grown.Nodes {
 		r.impurity[n.Input] += grown.Gain[i]
 	}
+	if f.SkipOutOfBag {
+		return
+	}
 	r.outputs = slices.Grow(r.outputs[:0], len(r.rows))[:len(r.rows)]
 	w.walker.Leaves(&grown.Tree, p.X.Matrix, r.rows, r.outputs)
 	if f.Permute {

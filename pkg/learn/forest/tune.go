@@ -68,7 +68,7 @@ func (t Tuning) Tune(d *frame.Frame, target string) (*Tuned, error) {
 	if len(t.MinLeaf) == 0 {
 		t.MinLeaf = []int{1, 5, 10, 20, 50}
 	}
-	f.Permute = false
+	f.Permute, f.SkipOutOfBag = false, false
 	tried := map[Forest]float64{}
 	stage := func(name string, setting *int, values []int) (Stage, error) {
 		s := Stage{Setting: name, Values: values, Measure: errorName(coder.Schema)}

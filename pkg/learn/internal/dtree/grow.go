@@ -114,11 +114,15 @@ func (g *Grower) split(node int, samples []Sample, depth int) (child, lefts int)
 	}
 	column := g.X.Columns[s.Input]
 	codes, stride := column.Codes, 1
-	if len(samples) < g.X.Rows/16 { // scattered rows cost a cache line each, and the search has just read these
+	if scattered(&g.X.Matrix, samples) {
 		codes, stride = g.X.Codes[s.Input:], g.X.Stride
 	}
 	return t.Divide(node, &s, column.Size()), Partition(samples, g.spare, codes, stride, &s.Right)
 }
+
+// scattered reports whether the samples are so far apart in a column that their
+// rows take fewer cache lines.
+func scattered(x *bins.Matrix, samples []Sample) bool { return len(samples) < x.Rows/32 }
 
 // Below returns a random number from 0 to n-1. It skips rand.Rand, whose call
 // through an interface is felt here, and a bias of n in 2⁶⁴.

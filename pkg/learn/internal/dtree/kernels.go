@@ -8,28 +8,43 @@ import (
 
 // The loops that take the time. Those named Plain have a twin in assembly with
 // equal results.
-//
-// They fetch a chunk of scattered bytes first and act on it afterwards, so that
-// many fetches are under way at once.
 
+// A chunk of scattered bytes is fetched first and acted on afterwards, so that
+// many fetches are under way at once.
 const chunk = 256
+
+// few items are not worth a chunk.
+const few = 8
 
 // Partition moves the items whose rows go left to the front, and counts them. It
 // keeps the order within each side, so that memory is still read forwards. spare
 // is as long as items, and row i's bin is codes[i*stride].
 func Partition[T int32 | Sample](items, spare []T, codes []uint8, stride int, right *Set) (lefts int) {
-	var fetched [chunk]uint8
 	rights := 0
+	if len(items) <= few {
+		for _, item := range items {
+			side := right.Bit(codes[int(uint32(item))*stride])
+			items[lefts], spare[rights] = item, item
+			lefts, rights = lefts+1-side, rights+side
+		}
+		copy(items[lefts:], spare)
+		return lefts
+	}
+	var fetched [chunk]uint8
 	for from := 0; from < len(items); from += chunk {
 		some := items[from:min(from+chunk, len(items))]
-		for i, item := range some {
-			fetched[uint8(i)] = codes[int(uint32(item))*stride]
-		}
+		fetch(&fetched, some, codes, stride)
 		rights += deal(some, items[from-rights:], spare[rights:], &fetched, right)
 	}
 	lefts = len(items) - rights
 	copy(items[lefts:], spare)
 	return lefts
+}
+
+func fetchPlain[T int32 | Sample](fetched []uint8, items []T, codes []uint8, stride int) {
+	for i, item := range items {
+		fetched[i] = codes[int(uint32(item))*stride]
+	}
 }
 
 // dealPlain copies each item to lefts or rights by its code, and counts the
@@ -50,13 +65,21 @@ func dealPlain[T int32 | Sample](items, lefts, rights []T, codes *[chunk]uint8, 
 	return count
 }
 
-// pickPlain sets byte j of picked[i] to sample i's bin for inputs[j].
-func pickPlain(picked *[chunk + 1]uint64, x *bins.Matrix, samples []Sample, inputs *[slots]int) {
-	a, b, c, d, e, f := inputs[0], inputs[1], inputs[2], inputs[3], inputs[4], inputs[5]
-	for i, s := range samples {
-		row := x.Row(s.row())
-		picked[uint8(i)] = uint64(row[a]) | uint64(row[b])<<8 | uint64(row[c])<<16 |
-			uint64(row[d])<<24 | uint64(row[e])<<32 | uint64(row[f])<<40
+// totalPlain sums the samples' packed counts.
+func totalPlain(samples []Sample) (sum uint64) {
+	for _, s := range samples {
+		sum += s.packed()
+	}
+	return sum
+}
+
+// fillPlain adds each sample to the count of its bin for inputs[j] in slot j.
+func fillPlain(counts *slotCounts, x *bins.Matrix, samples []Sample, inputs []int) {
+	for _, s := range samples {
+		row, add := x.Row(s.row()), s.packed()
+		for slot, input := range inputs {
+			counts[slot][row[input]] += add
+		}
 	}
 }
 

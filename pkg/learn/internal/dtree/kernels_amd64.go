@@ -6,8 +6,6 @@ import (
 	"unsafe"
 
 	"golang.org/x/sys/cpu"
-
-	"edmlab/pkg/learn/internal/bins"
 )
 
 var avx512 = cpu.X86.HasAVX512BW && cpu.X86.HasAVX512DQ && cpu.X86.HasAVX512VL &&
@@ -20,7 +18,7 @@ func deal32AVX512(items, lefts, rights unsafe.Pointer, count int, codes *[chunk]
 func deal64AVX512(items, lefts, rights unsafe.Pointer, count int, codes *[chunk]uint8, right *Set) int
 
 //go:noescape
-func pickAVX512(picked *[chunk + 1]uint64, codes *uint8, stride int, samples []Sample, inputs *[slots]int)
+func fillBMI2(counts *slotCounts, columns *[slots]*uint8, stride int, samples []Sample, used int, ahead *uint8)
 
 //go:noescape
 func gatherAVX512(counts *[256]uint64, size int, cells *uint64, found *uint8) int
@@ -30,6 +28,18 @@ func gatherInOrderAVX512(counts *[256]uint64, order []uint8, cells *uint64, foun
 
 //go:noescape
 func sweepAVX512(cells []uint64, total uint64, minLeaf int64) (best float64, last int)
+
+//go:noescape
+func fetchAMD64(fetched *[chunk]uint8, items unsafe.Pointer, count, size int, codes *uint8)
+
+func fetch[T int32 | Sample](fetched *[chunk]uint8, items []T, codes []uint8, stride int) {
+	whole := 0
+	if stride == 1 && len(items) >= 4 {
+		whole = len(items) &^ 3
+		fetchAMD64(fetched, unsafe.Pointer(&items[0]), whole, int(unsafe.Sizeof(items[0])), &codes[0])
+	}
+	fetchPlain(fetched[whole:], items[whole:], codes, stride)
+}
 
 func deal[T int32 | Sample](items, lefts, rights []T, codes *[chunk]uint8, right *Set) int {
 	if !avx512 {
@@ -42,12 +52,33 @@ func deal[T int32 | Sample](items, lefts, rights []T, codes *[chunk]uint8, right
 	return deal64AVX512(from, l, r, len(items), codes, right)
 }
 
-func pick(picked *[chunk + 1]uint64, x *bins.Matrix, samples []Sample, inputs *[slots]int) {
-	if avx512 && x.Stride <= 64 {
-		pickAVX512(picked, &x.Codes[0], x.Stride, samples, inputs)
+//go:noescape
+func totalAVX512(samples []Sample) uint64
+
+func total(samples []Sample) uint64 {
+	if avx512 {
+		return totalAVX512(samples)
+	}
+	return totalPlain(samples)
+}
+
+func (t *packedTally) fill(samples []Sample, inputs []int) {
+	if !cpu.X86.HasBMI2 {
+		fillPlain(&t.counts, &t.x, samples, inputs)
 		return
 	}
-	pickPlain(picked, x, samples, inputs)
+	var columns [slots]*uint8
+	if !scattered(&t.x, samples) {
+		for slot, input := range inputs {
+			columns[slot] = &t.x.ByColumn[input][0]
+		}
+		fillBMI2(&t.counts, &columns, 1, samples, len(inputs), nil)
+		return
+	}
+	for slot, input := range inputs {
+		columns[slot] = &t.x.Codes[input]
+	}
+	fillBMI2(&t.counts, &columns, t.x.Stride, samples, len(inputs), &t.x.Codes[0])
 }
 
 func (t *packedTally) gather(slot int, samples []Sample, order *binOrder, at int, found *[mostCells]uint8) int {

@@ -11,6 +11,36 @@
 	BZHIQ   DX, AX, AX  \
 	KMOVQ   AX, mask
 
+// func fetchAMD64(fetched *[256]uint8, items unsafe.Pointer, count, size int, codes *uint8)
+// It takes four items of size bytes at a time.
+TEXT ·fetchAMD64(SB), NOSPLIT, $0-40
+	MOVQ fetched+0(FP), DI
+	MOVQ items+8(FP), SI
+	MOVQ count+16(FP), R10
+	MOVQ size+24(FP), R8
+	MOVQ codes+32(FP), R11
+	LEAQ (R8)(R8*2), R9
+	ADDQ DI, R10
+
+four:
+	MOVL    (SI), AX
+	MOVL    (SI)(R8*1), BX
+	MOVL    (SI)(R8*2), CX
+	MOVL    (SI)(R9*1), DX
+	MOVBLZX (R11)(AX*1), AX
+	MOVBLZX (R11)(BX*1), BX
+	MOVBLZX (R11)(CX*1), CX
+	MOVBLZX (R11)(DX*1), DX
+	MOVB    AX, (DI)
+	MOVB    BX, 1(DI)
+	MOVB    CX, 2(DI)
+	MOVB    DX, 3(DI)
+	LEAQ    (SI)(R8*4), SI
+	ADDQ    $4, DI
+	CMPQ    DI, R10
+	JB      four
+	RET
+
 // DEAL is the body of dealPlain for lanes items of size bytes to a vector.
 #define DEAL(lanes, size, MOVE, WIDEN, BROADCAST, SHIFT, wordBits, PERMUTE, ROTATE, TEST, COMPRESS) \
 	VMOVDQU (R11), Y1        \
@@ -65,31 +95,56 @@ TEXT ·deal64AVX512(SB), NOSPLIT, $0-56
 	MOVQ R12, ret+48(FP)
 	RET
 
-// func pickAVX512(picked *[257]uint64, codes *uint8, stride int, samples []Sample, inputs *[6]int)
-TEXT ·pickAVX512(SB), NOSPLIT, $0-56
-	MOVQ picked+0(FP), DI
-	MOVQ codes+8(FP), R8
-	MOVQ stride+16(FP), R9
+// TALLY adds DX to a slot, at the bin that its column has for the row at AX.
+#define TALLY(slot, column) MOVBLZX (column)(AX*1), BX; ADDQ DX, (2112*slot)(DI)(BX*8)
+#define UNLESS_DONE(slot) CMPQ R14, $slot; JEQ next
+
+// func fillBMI2(counts *slotCounts, columns *[6]*uint8, stride int, samples []Sample, used int, ahead *uint8)
+// There must be a sample. Unless ahead is nil, rows that start there are asked
+// for early in all but small nodes.
+TEXT ·fillBMI2(SB), NOSPLIT, $8-64
+	MOVQ counts+0(FP), DI
+	MOVQ columns+8(FP), BX
+	MOVQ stride+16(FP), R15
 	MOVQ samples_base+24(FP), SI
 	MOVQ samples_len+32(FP), CX
-	MOVQ inputs+48(FP), BX
-	FIRST(R9, K1)
-	MOVL  $0x3F, AX
-	KMOVQ AX, K2
-	VMOVDQU64.Z (BX), K2, Z1
-	VPMOVQB Z1, X1
-	XORQ BX, BX
+	MOVQ used+48(FP), R14
+	MOVQ (BX), R8; MOVQ 8(BX), R9; MOVQ 16(BX), R10; MOVQ 24(BX), R11; MOVQ 32(BX), R12; MOVQ 40(BX), R13
+	MOVL $256, AX
+	CMPQ ahead+56(FP), $0
+	CMOVQEQ CX, AX
+	MOVQ AX, unasked-8(SP)
+	CMPQ CX, AX
+	JLE  row
+
+ask:
+	MOVL  (8*32)(SI), AX
+	IMULQ R15, AX
+	ADDQ  ahead+56(FP), AX
+	PREFETCHT0 (AX)
+	PREFETCHT0 -1(AX)(R15*1)
 
 row:
-	MOVL  (SI)(BX*8), AX
-	IMULQ R9, AX
-	VMOVDQU8.Z (R8)(AX*1), K1, Z0
-	VPERMB.Z Z0, Z1, K2, Z0
-	VMOVQ X0, (DI)(BX*8)
-	INCQ  BX
-	CMPQ  BX, CX
-	JL    row
-	VZEROUPPER
+	MOVL    (SI), AX
+	MOVWLZX 4(SI), BX
+	MOVWLZX 6(SI), DX
+	IMULQ   R15, AX
+	IMUL3L  $21, BX, BX
+	SHLXQ   BX, DX, DX
+	TALLY(0, R8); UNLESS_DONE(1)
+	TALLY(1, R9); UNLESS_DONE(2)
+	TALLY(2, R10); UNLESS_DONE(3)
+	TALLY(3, R11); UNLESS_DONE(4)
+	TALLY(4, R12); UNLESS_DONE(5)
+	TALLY(5, R13)
+
+next:
+	ADDQ $8, SI
+	CMPQ CX, unasked-8(SP)
+	LEAQ -1(CX), CX
+	JG   ask
+	TESTQ CX, CX
+	JNZ  row
 	RET
 
 // func gatherAVX512(counts *[256]uint64, size int, cells *uint64, found *uint8) int
@@ -202,6 +257,30 @@ next:
 	op      Z1, to, to         \
 	VPSHUFD $0x4E, to, Z1      \
 	op      Z1, to, to
+
+// func totalAVX512(samples []Sample) uint64
+TEXT ·totalAVX512(SB), NOSPLIT, $0-32
+	MOVQ samples_base+0(FP), SI
+	MOVQ samples_len+8(FP), CX
+	MOVL $21, AX
+	VPBROADCASTQ AX, Z2
+	VPXOR X3, X3, X3
+
+next:
+	FIRST(CX, K1)
+	VMOVDQU64.Z (SI), K1, Z0
+	VPSRLQ  $32, Z0, Z1
+	VPMULLW Z2, Z1, Z1 // the class's lane, and nothing of the weight
+	VPSRLQ  $48, Z0, Z0
+	VPSLLVQ Z1, Z0, Z0
+	VPADDQ  Z0, Z3, Z3
+	ADDQ $64, SI
+	SUBQ $8, CX
+	JG   next
+	SPREAD(VPADDQ, Z3, Z0)
+	VMOVQ X0, ret+24(FP)
+	VZEROUPPER
+	RET
 
 // func sweepAVX512(cells []uint64, total uint64, minLeaf int64) (best float64, last int)
 TEXT ·sweepAVX512(SB), NOSPLIT, $0-56

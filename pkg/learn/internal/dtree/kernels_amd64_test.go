@@ -29,6 +29,12 @@ func TestAssemblyEqualsPlainGo(t *testing.T) {
 			}
 			column, right := n.X.Columns[0].Codes, tree.Right(tree.Nodes[0].Rule)
 			lefts := Partition(rows, slices.Clone(rows), column, 1, &right)
+			var fetched, want [chunk]uint8
+			some := rows[:min(chunk, len(rows))]
+			fetch(&fetched, some, column, 1)
+			if fetchPlain(want[:], some, column, 1); fetched != want {
+				t.Fatal("the bins fetched differ")
+			}
 			at := slices.Clone(n.X.Columns[len(n.X.Columns)-1].Codes)
 			advance(&crownSplit{right: right, node: 1, left: 200}, at, column)
 			results[i] = []any{tree, Greedy(n.Problem, n.samples()), sum([]Tree{tree}, n.X.Matrix, n.Outputs), rows, lefts, at,
@@ -36,6 +42,14 @@ func TestAssemblyEqualsPlainGo(t *testing.T) {
 		}
 		if !reflect.DeepEqual(results[0], results[1]) {
 			t.Fatal("the results differ")
+		}
+		fast, plain, inputs := packedTally{x: n.X.Matrix}, slotCounts{}, make([]int, rapid.IntRange(1, slots).Draw(t, "slots"))
+		for slot := range inputs {
+			inputs[slot] = slot % n.X.Stride
+		}
+		fast.fill(n.samples(), inputs)
+		if fillPlain(&plain, &n.X.Matrix, n.samples(), inputs); fast.counts != plain {
+			t.Fatal("the counts differ")
 		}
 	})
 }

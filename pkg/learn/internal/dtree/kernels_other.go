@@ -2,14 +2,18 @@
 
 package dtree
 
-import "edmlab/pkg/learn/internal/bins"
+func fetch[T int32 | Sample](fetched *[chunk]uint8, items []T, codes []uint8, stride int) {
+	fetchPlain(fetched[:], items, codes, stride)
+}
 
 func deal[T int32 | Sample](items, lefts, rights []T, codes *[chunk]uint8, right *Set) int {
 	return dealPlain(items, lefts, rights, codes, right)
 }
 
-func pick(picked *[chunk + 1]uint64, x *bins.Matrix, samples []Sample, inputs *[slots]int) {
-	pickPlain(picked, x, samples, inputs)
+func total(samples []Sample) uint64 { return totalPlain(samples) }
+
+func (t *packedTally) fill(samples []Sample, inputs []int) {
+	fillPlain(&t.counts, &t.x, samples, inputs)
 }
 
 func (t *packedTally) gather(slot int, samples []Sample, order *binOrder, at int, found *[mostCells]uint8) int {

@@ -9,12 +9,14 @@ const (
 	packedClasses, packedWeight = 3, laneMask
 )
 
+// slotCounts has spare words that keep the slots' first bins out of each other's
+// way in the cache.
+type slotCounts [slots][256 + 8]uint64
+
 // packedTally keeps the counts of up to three classes in one word.
 type packedTally struct {
-	// The spare words keep the slots' first bins out of each other's way in the cache.
-	counts [slots][256 + 8]uint64
+	counts slotCounts
 	cells  [mostCells]uint64
-	picked [chunk + 1]uint64
 	visit  [256]uint8
 
 	x           bins.Matrix
@@ -36,52 +38,14 @@ func weightOf(counts uint64) float64 {
 func (t *packedTally) slot(i int) *[256]uint64 { return (*[256]uint64)(t.counts[i][:]) }
 
 func (t *packedTally) begin(samples []Sample, mean []float64) (weight, risk, score float64) {
-	var total uint64
-	for _, s := range samples {
-		total += s.packed()
-	}
-	t.total = total
-	a, b, c := unpack(total)
+	t.total = total(samples)
+	a, b, c := unpack(t.total)
 	weight = float64(a + b + c)
 	counts := [...]float64{float64(a), float64(b), float64(c)}
 	for k := range mean {
 		mean[k] = counts[k] / weight
 	}
 	return weight, float64(a + b + c - max(a, b, c)), float64(a*a+b*b+c*c) / weight
-}
-
-func (t *packedTally) fill(samples []Sample, inputs []int) {
-	var chosen [slots]int
-	copy(chosen[:], inputs)
-	for ; len(samples) > 0; samples = samples[min(chunk, len(samples)):] {
-		some := samples[:min(chunk, len(samples))]
-		pick(&t.picked, &t.x, some, &chosen)
-		if len(inputs) == slots {
-			t.fillAll(some)
-			continue
-		}
-		for i, s := range some {
-			codes, add := t.picked[uint8(i)], s.packed()
-			for slot := range inputs {
-				t.counts[slot][uint8(codes)] += add
-				codes >>= 8
-			}
-		}
-	}
-}
-
-func (t *packedTally) fillAll(samples []Sample) {
-	next := t.picked[0]
-	for i, s := range samples {
-		codes, add := next, s.packed()
-		next = t.picked[int(uint8(i))+1]
-		t.counts[0][uint8(codes)] += add
-		t.counts[1][uint8(codes>>8)] += add
-		t.counts[2][uint8(codes>>16)] += add
-		t.counts[3][uint8(codes>>24)] += add
-		t.counts[4][uint8(codes>>32)] += add
-		t.counts[5][uint8(codes>>40)] += add
-	}
 }
 
 func (t *packedTally) repeat(r run) { rotate(t.cells[:], r, 1) }

@@ -13,6 +13,7 @@ type binOrder struct {
 	input    int
 	bins     []uint8
 	rank     *[256]uint8 // the inverse of bins
+	after    []Set       // of a forest's category: by rank, the bins that follow
 	category bool
 }
 
@@ -30,7 +31,7 @@ func naturalOrder(input int, c *bins.Column) binOrder {
 // among lists, in order, bins that include all those of the samples. Where the
 // samples are few it lists only theirs, in room.
 func (o *binOrder) among(x bins.Matrix, samples []Sample, room *[256]uint8) []uint8 {
-	if 2*len(samples)+24 >= len(o.bins) {
+	if 2*len(samples)+48 >= len(o.bins) {
 		return o.bins
 	}
 	var ranks Set
@@ -135,9 +136,7 @@ func (g *Grower) chosenSplit(weight float64) Split {
 	case !order.category:
 		return Above(b.input, uint8(last), b.missingRight || !b.missingLeft && heavierRight)
 	case g.random != nil:
-		for _, bin := range order.bins[last+1:] {
-			s.Right.Add(bin)
-		}
+		s.Right = order.after[last]
 	case heavierRight:
 		s.Right = b.sides[0]
 		s.Right.Invert()
@@ -168,7 +167,7 @@ func (g *Grower) orderLevels(samples []Sample) {
 		for slot, input := range inputs {
 			order := &g.orders[input]
 			if order.rank == &identity {
-				order.bins, order.rank = make([]uint8, len(order.bins)), new([256]uint8)
+				order.bins, order.rank, order.after = make([]uint8, len(order.bins)), new([256]uint8), make([]Set, len(order.bins))
 			}
 			copy(order.bins, identity[:])
 			*order.rank = identity
@@ -184,8 +183,10 @@ func (g *Grower) orderLevels(samples []Sample) {
 				excess[bin] = (sum - float64(weight*mean)) / (weight + 1)
 			}
 			SortBy(order.bins, &excess)
-			for rank, bin := range order.bins {
-				order.rank[bin] = uint8(rank)
+			var later Set
+			for rank, bin := range slices.Backward(order.bins) {
+				order.rank[bin], order.after[rank] = uint8(rank), later
+				later.Add(bin)
 			}
 		}
 	}
@@ -193,14 +194,14 @@ func (g *Grower) orderLevels(samples []Sample) {
 
 // SortBy sorts items by their keys; ties, to twelve digits, go by item.
 func SortBy(items []uint8, key *[256]float64) {
-	const few = 32
-	var room [few]int64
+	const short = 32
+	var room [short]int64
 	keys := room[:0]
 	for _, item := range items {
 		k := int64(math.Float64bits(key[item]))
 		keys = append(keys, (k^k>>63&math.MaxInt64)&^255|int64(item))
 	}
-	if len(keys) > few {
+	if len(keys) > short {
 		slices.Sort(keys)
 		for i, k := range keys {
 			items[i] = uint8(k)
