@@ -59,13 +59,13 @@ func (s KMeansSMOTE) Fit(d *frame.Frame, target string) (*frame.Frame, learn.Tra
 	return o.fill(orders, "K-means SMOTE")
 }
 
-// mostClustered is how many rows, drawn at random, place the centres.
-const mostClustered = 4000
+// rowsPerCentre is how many rows, drawn at random, place each centre.
+const rowsPerCentre = 40
 
 // cluster returns the rows nearest to each centre.
 func (s KMeansSMOTE) cluster(vectors near.Points) ([][]int, error) {
 	var sample [][]float64
-	for _, row := range rand.New(rand.NewPCG(s.Seed, 0)).Perm(vectors.Rows)[:min(vectors.Rows, mostClustered)] {
+	for _, row := range rand.New(rand.NewPCG(s.Seed, 0)).Perm(vectors.Rows)[:min(vectors.Rows, max(400, rowsPerCentre*s.Clusters))] {
 		sample = append(sample, vectors.Row(row))
 	}
 	partition, err := cluster.KMeans{K: min(s.Clusters, len(sample)), Starts: 1, Seed: s.Seed}.Partition(sample)
@@ -87,11 +87,12 @@ func (s KMeansSMOTE) cluster(vectors near.Points) ([][]int, error) {
 func asVectors(p near.Points) near.Points {
 	type level struct{ coordinate, code int }
 	var common []level
+	counts := make([]int, p.Rows+1) // by code, from -1
 	for j := p.Numbers; j < p.Width(); j++ {
-		counts := map[int]int{}
+		clear(counts)
 		for i := range p.Rows {
 			code := int(p.Row(i)[j])
-			if counts[code]++; counts[code] == p.Rows/100+1 {
+			if counts[code+1]++; counts[code+1] == p.Rows/100+1 {
 				common = append(common, level{j, code})
 			}
 		}

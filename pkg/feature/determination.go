@@ -7,6 +7,7 @@ import (
 
 	"edmlab/internal/parallel"
 	"edmlab/pkg/frame"
+	"edmlab/pkg/internal/lsq"
 	"edmlab/pkg/internal/space"
 	"edmlab/pkg/learn"
 )
@@ -22,12 +23,15 @@ func newRegressions(t *learn.Training, members [][]int) regressions {
 		for _, row := range members[class] {
 			indicator[row] = 1
 		}
-		x := mat.NewDense(t.Len(), len(t.Inputs)+1, nil)
-		for j, c := range t.Inputs {
-			x.SetCol(j, predictor(c, indicator))
+		var x [][]float64
+		for _, c := range t.Inputs {
+			x = append(x, predictor(c, indicator))
 		}
-		x.SetCol(len(t.Inputs), indicator)
-		stat.CovarianceMatrix(&r[class], x, nil)
+		x = append(x, indicator)
+		for _, column := range x {
+			floats.AddConst(-stat.Mean(column, nil), column)
+		}
+		r[class].ScaleSym(1/float64(t.Len()), lsq.Gram(x, nil))
 	})
 	return r
 }

@@ -78,12 +78,15 @@ func (s Space) Points(inputs []*frame.Column) near.Points {
 	return s.Place(inputs, near.All(inputs[0].Len()))
 }
 
+// BlockRows is how many rows are placed together, within the cache.
+const BlockRows = 128
+
 // Place is Points for the given rows only.
 func (s Space) Place(inputs []*frame.Column, rows []int) near.Points {
 	p := near.Points{Rows: len(rows), Numbers: len(s.Numbers), Codes: len(s.Codes)}
 	width := p.Width()
 	p.Values = make([]float64, p.Rows*width)
-	parallel.Blocks(p.Rows, 64, func(_, from, to int) {
+	parallel.Blocks(p.Rows, max(BlockRows, 1<<13/max(1, width)), func(_, from, to int) {
 		block := p.Values[from*width : to*width]
 		for j, n := range s.Numbers {
 			values := inputs[n.Input].Floats()

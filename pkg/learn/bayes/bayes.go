@@ -7,6 +7,7 @@ import (
 	"math"
 	"slices"
 
+	"edmlab/internal/parallel"
 	"edmlab/pkg/frame"
 	"edmlab/pkg/internal/space"
 	"edmlab/pkg/learn"
@@ -22,6 +23,9 @@ type Naive struct {
 
 // leastVariance is added to each class's variance, in units of the column's own.
 const leastVariance = 1e-9
+
+// farthest bounds a squared z-score, so that sums stay finite.
+const farthest = 1e100
 
 // normal is a class's distribution of z-scores.
 type normal struct{ mean, variance float64 }
@@ -52,13 +56,14 @@ func (n Naive) Fit(d *frame.Frame, target string) (learn.Model, error) {
 	for _, rows := range members {
 		m.logPriors = append(m.logPriors, math.Log(float64(len(rows))/float64(t.Len())))
 	}
-	for _, c := range t.Inputs {
-		if c.Kind() == frame.Category {
-			m.columns = append(m.columns, countShares(c, members, n.Smoothing))
+	m.columns = make([]evidence, len(t.Inputs))
+	parallel.For(len(t.Inputs), func(j int) {
+		if c := t.Inputs[j]; c.Kind() == frame.Category {
+			m.columns[j] = countShares(c, members, n.Smoothing)
 		} else {
-			m.columns = append(m.columns, fitNormals(c.Floats(), members))
+			m.columns[j] = fitNormals(c.Floats(), members)
 		}
-	}
+	})
 	return m, nil
 }
 
@@ -90,11 +95,14 @@ func fitNormals(values []float64, members [][]int) evidence {
 	for _, rows := range members {
 		var count, mean, squares float64
 		for _, row := range rows {
-			if z := e.axis.Scale(values[row]); !math.IsNaN(z) {
-				count++
-				offset := z - mean
-				mean += offset / count
-				squares += offset * (z - mean)
+			if v := values[row]; !math.IsNaN(v) {
+				count, mean = count+1, mean+e.axis.Scale(v)
+			}
+		}
+		mean /= max(1, count)
+		for _, row := range rows {
+			if offset := e.axis.Scale(values[row]) - mean; !math.IsNaN(offset) {
+				squares += offset * offset
 			}
 		}
 		variance := 1.0
@@ -106,11 +114,11 @@ func fitNormals(values []float64, members [][]int) evidence {
 	return e
 }
 
-// addTo adds each row's log likelihood under each of k classes.
-func (e evidence) addTo(scores []float64, k int, c *frame.Column) {
+// addTo adds the log likelihood, under each of k classes, of the rows from a given one on.
+func (e evidence) addTo(scores []float64, k int, c *frame.Column, from int) {
 	if c.Kind() == frame.Category {
 		codes, _ := c.Factor()
-		for i, code := range codes {
+		for i, code := range codes[from:][:len(scores)/k] {
 			for class := 0; class < k && code >= 0; class++ {
 				scores[i*k+class] += e.logShares[int(code)*k+class]
 			}
@@ -118,10 +126,14 @@ func (e evidence) addTo(scores []float64, k int, c *frame.Column) {
 		return
 	}
 	for class, n := range e.normals {
-		logVariance := math.Log(n.variance)
-		for i, v := range c.Floats() {
-			if offset := e.axis.Scale(v) - n.mean; !math.IsNaN(offset) {
-				scores[i*k+class] -= (min(offset*offset, 1e100)/n.variance + logVariance) / 2
+		constant, perSquare := math.Log(n.variance)/2, 0.5/n.variance
+		perSpread := 1 / e.axis.Spread
+		for i, v := range c.Floats()[from:][:len(scores)/k] {
+			offset := (v-e.axis.Centre)*perSpread - n.mean
+			if square := offset * offset; square <= farthest {
+				scores[i*k+class] -= square*perSquare + constant
+			} else if square > farthest {
+				scores[i*k+class] -= farthest * perSquare
 			}
 		}
 	}
@@ -133,11 +145,14 @@ func (m *model) Predict(d *frame.Frame) (*learn.Prediction, error) {
 		return nil, err
 	}
 	p := &learn.Prediction{Classes: m.schema.Classes, Notes: notes, Values: slices.Repeat(m.logPriors, d.Len())}
-	for j, e := range m.columns {
-		e.addTo(p.Values, len(m.logPriors), inputs[j])
-	}
-	for i := range d.Len() {
-		dense.Softmax(p.Row(i))
-	}
+	k := len(m.logPriors)
+	parallel.Blocks(d.Len(), 1024, func(_, from, to int) {
+		for j, e := range m.columns {
+			e.addTo(p.Values[from*k:to*k], k, inputs[j], from)
+		}
+		for i := from; i < to; i++ {
+			dense.Softmax(p.Row(i))
+		}
+	})
 	return p, nil
 }

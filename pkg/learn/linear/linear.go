@@ -8,12 +8,12 @@ package linear
 
 import (
 	"cmp"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
 	"edmlab/internal/parallel"
 	"edmlab/pkg/frame"
-	"edmlab/pkg/internal/near"
 	"edmlab/pkg/internal/space"
 	"edmlab/pkg/learn"
 	"edmlab/pkg/learn/internal/dense"
@@ -42,52 +42,18 @@ func (l Logistic) Fit(d *frame.Frame, target string) (learn.Model, error) {
 	if err != nil {
 		return nil, err
 	}
-	encoder, points := dense.NewEncoder(t)
+	encoder := dense.NewEncoder(t)
 	indicators, err := encoder.Indicators()
 	if err := cmp.Or(err, space.Default("Penalty", &l.Penalty, 1, 1e12)); err != nil {
 		return nil, err
 	}
 	m := &model{encoder: encoder, indicators: indicators, means: make([]float64, indicators.Features+1)}
-	for i := range points.Rows {
-		m.addRow(m.means, 1/float64(points.Rows), points, i)
-	}
-	if m.weights, err = minimise(m, points, t.Class, l.Penalty); err != nil {
+	x := m.features(t.Inputs)
+	x.addRows(m.means, 0, slices.Repeat([]float64{1 / float64(x.rows)}, x.rows))
+	if m.weights, err = minimise(m, x, t.Class, l.Penalty); err != nil {
 		return nil, err
 	}
 	return m, nil
-}
-
-// addRow adds scale times row i's features to sums.
-func (m *model) addRow(sums []float64, scale float64, p near.Points, i int) {
-	row := p.Row(i)
-	floats.AddScaled(sums[:p.Numbers], scale, row[:p.Numbers])
-	for j, code := range row[p.Numbers:] {
-		if feature, ok := m.indicators.Feature(j, code); ok {
-			sums[feature] += scale
-		}
-	}
-	sums[m.indicators.Features] += scale
-}
-
-// score writes row i's score for each class. A category that training never saw
-// counts as the column's average.
-func (m *model) score(scores, weights []float64, p near.Points, i int) {
-	row, width := p.Row(i), len(m.means)
-	for class := range scores {
-		w := weights[class*width:][:width]
-		sum := w[width-1]
-		for j, v := range row[:p.Numbers] {
-			sum += w[j] * v
-		}
-		for j, code := range row[p.Numbers:] {
-			if feature, ok := m.indicators.Feature(j, code); ok {
-				sum += w[feature]
-			} else {
-				sum += m.average(w, j)
-			}
-		}
-		scores[class] = sum
-	}
 }
 
 // average returns the mean weight of the j-th code over the training rows.
@@ -101,13 +67,20 @@ func (m *model) average(w []float64, j int) (mean float64) {
 }
 
 func (m *model) Predict(d *frame.Frame) (*learn.Prediction, error) {
-	points, prediction, err := m.encoder.Encode(d)
+	inputs, prediction, err := m.encoder.Begin(d)
 	if err != nil {
 		return nil, err
 	}
-	parallel.Blocks(points.Rows, 1024, func(_, from, to int) {
+	x, classes := m.features(inputs), len(prediction.Classes)
+	parallel.Blocks(x.rows, blockRows, func(_, from, to int) {
+		scores := make([]float64, to-from)
+		for class := range classes {
+			m.score(scores, m.weights[class*len(m.means):][:len(m.means)], x, from)
+			for i, score := range scores {
+				prediction.Values[(from+i)*classes+class] = score
+			}
+		}
 		for i := from; i < to; i++ {
-			m.score(prediction.Row(i), m.weights, points, i)
 			dense.Softmax(prediction.Row(i))
 		}
 	})
@@ -128,25 +101,25 @@ func (m *model) contrast(own int) []float64 {
 }
 
 func (m *model) Contributions(d *frame.Frame, class string) (*learn.Contributions, error) {
-	points, prediction, err := m.encoder.Encode(d)
+	inputs, prediction, err := m.encoder.Begin(d)
 	own, classErr := m.encoder.Schema.Output(class)
 	if err := cmp.Or(err, classErr); err != nil {
 		return nil, err
 	}
-	w, inputs := m.contrast(own), m.encoder.Schema.Names()
+	w, x := m.contrast(own), m.features(inputs)
 	c := &learn.Contributions{
-		Inputs: inputs, Base: floats.Dot(w, m.means), Values: make([]float64, points.Rows*len(inputs)),
+		Inputs: m.encoder.Schema.Names(), Base: floats.Dot(w, m.means), Values: make([]float64, x.rows*len(inputs)),
 		LogOdds: true, Notes: prediction.Notes,
 	}
 	for j, number := range m.encoder.Numbers {
-		for i := range points.Rows {
-			c.Row(i)[number.Input] = w[j] * (points.Row(i)[j] - m.means[j])
+		for i, v := range x.numbers[j] {
+			c.Row(i)[number.Input] = w[j] * (v - m.means[j])
 		}
 	}
 	for j, code := range m.encoder.Codes {
 		average := m.average(w, j)
-		for i := range points.Rows {
-			if feature, ok := m.indicators.Feature(j, points.Row(i)[points.Numbers+j]); ok {
+		for i, feature := range x.levels[j] {
+			if feature >= 0 {
 				c.Row(i)[code.Input] += w[feature] - average
 			}
 		}

@@ -4,19 +4,20 @@ import (
 	"math"
 	"slices"
 
-	"gonum.org/v1/gonum/blas"
-	"gonum.org/v1/gonum/blas/blas64"
 	"gonum.org/v1/gonum/floats"
-	"gonum.org/v1/gonum/lapack/lapack64"
 
-	"edmlab/pkg/internal/near"
+	"edmlab/internal/parallel"
+	"edmlab/pkg/internal/lsq"
+	"edmlab/pkg/internal/vec"
 )
 
 // preconditioner changes variables so that the loss curves about equally in all
 // directions, which spares the optimiser most of its steps.
 type preconditioner struct {
 	scales []float64
-	factor blas64.Triangular // of the scaled features' products; empty if there are too many
+	// factor is the rows of Cholesky's lower factor of the scaled features'
+	// products, or nil if there are too many.
+	factor [][]float64
 }
 
 const (
@@ -24,54 +25,78 @@ const (
 	mostFactored    = 1000
 )
 
-func newPreconditioner(m *model, p near.Points, penalty float64) preconditioner {
-	n, rows := len(m.means), float64(p.Rows)
-	pre := preconditioner{scales: make([]float64, n)}
-	for j, meanSquare := range m.means {
-		if j < p.Numbers {
+func newPreconditioner(means []float64, x features, penalty float64) preconditioner {
+	n, rows := len(means), float64(x.rows)
+	p := preconditioner{scales: make([]float64, n)}
+	for j, meanSquare := range means {
+		if j < len(x.numbers) {
 			meanSquare = 1
 		}
 		if j == n-1 {
 			penalty = 0
 		}
-		pre.scales[j] = 1 / math.Sqrt(typicalVariance*meanSquare+penalty/rows)
+		p.scales[j] = 1 / math.Sqrt(typicalVariance*meanSquare+penalty/rows)
 	}
 	if n > mostFactored {
-		return pre
+		return p
 	}
-	products := make([]float64, n*n)
-	for i := range p.Rows {
-		for j, v := range p.Row(i) {
-			if j >= p.Numbers {
-				j, _ = m.indicators.Feature(j-p.Numbers, v)
-				v = 1
-			}
-			m.addRow(products[j*n:], v, p, i)
+	p.factor = x.products(means)
+	for j, row := range p.factor {
+		floats.Mul(row, p.scales[:j+1])
+		floats.Scale(p.scales[j]*typicalVariance/rows, row)
+		row[j] = 1 + 1e-6 // which keeps every pivot positive
+	}
+	sums := make([]float64, n)
+	for j, pivot := range p.factor {
+		clear(sums)
+		vec.AddDots(sums[j:], p.factor[j:], 0, pivot[:j])
+		pivot[j] = math.Sqrt(pivot[j] - sums[j])
+		for i := j + 1; i < n; i++ {
+			p.factor[i][j] = (p.factor[i][j] - sums[i]) / pivot[j]
 		}
 	}
-	for j, scale := range pre.scales {
-		row := products[j*n:][:n]
-		floats.Mul(row, pre.scales)
-		floats.Scale(scale*typicalVariance/rows, row)
-		row[j] = 1 + 1e-6
-	}
-	if factor, ok := lapack64.Potrf(blas64.Symmetric{N: n, Stride: n, Uplo: blas.Upper, Data: products}); ok {
-		pre.factor = factor
-	}
-	return pre
+	return p
 }
 
-func (p preconditioner) solve(transpose blas.Transpose, x []float64) {
-	if p.factor.N > 0 {
-		blas64.Trsv(transpose, p.factor, blas64.Vector{N: len(x), Inc: 1, Data: x})
+// products returns the cross-products of the training features below the diagonal.
+func (x features) products(means []float64) [][]float64 {
+	rows := make([][]float64, len(means))
+	for j := range rows {
+		rows[j] = make([]float64, j+1)
 	}
+	if len(x.numbers) > 0 {
+		gram := lsq.Gram(x.numbers, nil)
+		for j := range x.numbers {
+			for k := range j {
+				rows[j][k] = gram.At(k, j)
+			}
+		}
+	}
+	parallel.For(len(x.levels), func(code int) {
+		own := x.levels[code]
+		for j, column := range x.numbers {
+			for i, feature := range own {
+				rows[feature][j] += column[i]
+			}
+		}
+		for _, earlier := range x.levels[:code] {
+			for i, feature := range own {
+				rows[feature][earlier[i]]++
+			}
+		}
+	})
+	floats.ScaleTo(rows[len(rows)-1], float64(x.rows), means)
+	return rows
 }
 
 // weights returns the weights that the variables x stand for.
 func (p preconditioner) weights(x []float64) []float64 {
 	weights := slices.Clone(x)
 	for class := range slices.Chunk(weights, len(p.scales)) {
-		p.solve(blas.NoTrans, class)
+		for j, row := range slices.Backward(p.factor) {
+			class[j] /= row[j]
+			floats.AddScaled(class[:j], -class[j], row[:j])
+		}
 		floats.Mul(class, p.scales)
 	}
 	return weights
@@ -81,6 +106,8 @@ func (p preconditioner) weights(x []float64) []float64 {
 func (p preconditioner) pullBack(gradient []float64) {
 	for class := range slices.Chunk(gradient, len(p.scales)) {
 		floats.Mul(class, p.scales)
-		p.solve(blas.Trans, class)
+		for j, row := range p.factor {
+			class[j] = (class[j] - floats.Dot(row[:j], class[:j])) / row[j]
+		}
 	}
 }

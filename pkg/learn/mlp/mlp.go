@@ -11,7 +11,6 @@ import (
 	"math/rand/v2"
 	"slices"
 
-	"edmlab/internal/parallel"
 	"edmlab/pkg/frame"
 	"edmlab/pkg/internal/near"
 	"edmlab/pkg/internal/simd"
@@ -57,7 +56,7 @@ func (p Perceptron) Fit(d *frame.Frame, target string) (learn.Model, error) {
 	if slices.Min(p.Hidden) < 1 || slices.Max(p.Hidden) > mostUnits || len(p.Hidden) > mostLayers {
 		return nil, fmt.Errorf("the hidden layers are %v: give at most %d, each of 1 to %d units", p.Hidden, mostLayers, mostUnits)
 	}
-	encoder, points := dense.NewEncoder(t)
+	encoder := dense.NewEncoder(t)
 	indicators, err := encoder.Indicators()
 	if err := cmp.Or(err,
 		space.Default("Epochs", &p.Epochs, 200, 1_000_000),
@@ -69,11 +68,11 @@ func (p Perceptron) Fit(d *frame.Frame, target string) (learn.Model, error) {
 	}
 	m := &model{encoder: encoder, indicators: indicators}
 	examples := make([]example, t.Len())
-	parallel.Blocks(len(examples), 1024, func(_, from, to int) {
-		entries := make([]simd.Entry, 0, (to-from)*(points.Width()+1))
-		for i := from; i < to; i++ {
+	encoder.Blocks(t.Inputs, func(from int, points near.Points) {
+		entries := make([]simd.Entry, 0, points.Rows*(points.Width()+1))
+		for i := range points.Rows {
 			input := m.appendInput(entries, points, i)
-			examples[i], entries = example{input, int(t.Class[i])}, input[len(input):]
+			examples[from+i], entries = example{input, int(t.Class[from+i])}, input[len(input):]
 		}
 	})
 	random := rand.New(rand.NewPCG(p.Seed, 0))
@@ -108,17 +107,17 @@ func (m *model) appendInput(input []simd.Entry, p near.Points, i int) []simd.Ent
 }
 
 func (m *model) Predict(d *frame.Frame) (*learn.Prediction, error) {
-	points, prediction, err := m.encoder.Encode(d)
+	inputs, prediction, err := m.encoder.Begin(d)
 	if err != nil {
 		return nil, err
 	}
-	parallel.Blocks(points.Rows, 1024, func(_, from, to int) {
+	m.encoder.Blocks(inputs, func(from int, points near.Points) {
 		pass := newPass(m.network, 1)
 		var input []simd.Entry
-		for i := from; i < to; i++ {
+		for i := range points.Rows {
 			input = m.appendInput(input[:0], points, i)
-			pass.forward(prediction.Row(i), input, 0)
-			dense.Softmax(prediction.Row(i))
+			pass.forward(prediction.Row(from+i), input, 0)
+			dense.Softmax(prediction.Row(from + i))
 		}
 	})
 	return prediction, nil

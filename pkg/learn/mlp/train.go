@@ -6,6 +6,8 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"edmlab/pkg/internal/simd"
 	"edmlab/pkg/learn/internal/dense"
 )
@@ -52,6 +54,7 @@ type trainer struct {
 	layers   []*parameters // the hidden layers, whose vectors are their errors, and then the output
 	scores   []float64
 	errors   []simd.Entry
+	staged   []simd.Entry // the batch's inputs, side by side
 	steps    float64
 }
 
@@ -99,8 +102,7 @@ func (t *trainer) run(training, watched []example, random *rand.Rand) (network, 
 func (t *trainer) loss(examples []example) (mean float64) {
 	for _, e := range examples {
 		t.forward(t.scores, e.input, 0)
-		own := t.scores[e.class]
-		mean += (dense.Softmax(t.scores) - own) / float64(len(examples))
+		mean += (floats.LogSumExp(t.scores) - t.scores[e.class]) / float64(len(examples))
 	}
 	return mean
 }
@@ -109,8 +111,15 @@ func (t *trainer) loss(examples []example) (mean float64) {
 func (t *trainer) backpropagate(batch []example) {
 	last := len(t.hidden) - 1
 	output, share := t.layers[last+1], 1/float64(len(batch))
+	// Shuffled rows lie all over memory, and a loop that only copies fetches many at once.
+	t.staged = t.staged[:0]
+	for _, e := range batch {
+		t.staged = append(t.staged, e.input...)
+	}
+	staged := t.staged
 	for slot, e := range batch {
-		t.forward(t.scores, e.input, slot)
+		t.forward(t.scores, staged[:len(e.input)], slot)
+		staged = staged[len(e.input):]
 		dense.Softmax(t.scores)
 		t.scores[e.class]--
 		for class, miss := range t.scores {

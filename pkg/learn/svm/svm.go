@@ -90,7 +90,8 @@ func fit(d *frame.Frame, target string, settings Polynomial) (learn.Model, error
 	if t.Len() > MostRows {
 		return nil, fmt.Errorf("a support vector machine takes at most %d rows, not %d: train it on a sample, or use another classifier", MostRows, t.Len())
 	}
-	encoder, points := dense.NewEncoder(t)
+	encoder := dense.NewEncoder(t)
+	points := encoder.Points(t.Inputs)
 	if err := cmp.Or(
 		space.Default("Cost", &settings.Cost, 1, 1e6),
 		space.Default("Gamma", &settings.Gamma, usualGamma(encoder), 1e6),
@@ -182,17 +183,17 @@ func (m *model) keepSupportVectors(p near.Points, members [][]int) {
 }
 
 func (m *model) Predict(d *frame.Frame) (*learn.Prediction, error) {
-	points, prediction, err := m.encoder.Encode(d)
+	inputs, prediction, err := m.encoder.Begin(d)
 	if err != nil {
 		return nil, err
 	}
 	k := len(m.vectors)
-	parallel.Blocks(points.Rows, 128, func(_, from, to int) {
+	m.encoder.Blocks(inputs, func(from int, points near.Points) {
 		query, wins, rows := make([]float32, points.Width()), make([]float64, k*k), make([][]float32, k)
 		for class, size := range m.sizes {
 			rows[class] = make([]float32, size)
 		}
-		for i := from; i < to; i++ {
+		for i := range points.Rows {
 			points.Single(query, i)
 			for class, row := range rows {
 				m.kernel.row(row, query, m.vectors[class])
@@ -203,7 +204,7 @@ func (m *model) Predict(d *frame.Frame) (*learn.Prediction, error) {
 				win := min(max(pair.sigmoid.at(decision), 1e-7), 1-1e-7)
 				wins[a*k+b], wins[b*k+a] = win, 1-win
 			}
-			couple(prediction.Row(i), wins)
+			couple(prediction.Row(from+i), wins)
 		}
 	})
 	if at := slices.IndexFunc(prediction.Values, math.IsNaN); at >= 0 {

@@ -7,6 +7,7 @@ import (
 	"math"
 	"slices"
 
+	"edmlab/internal/parallel"
 	"edmlab/pkg/frame"
 	"edmlab/pkg/internal/near"
 	"edmlab/pkg/internal/space"
@@ -19,20 +20,26 @@ type Encoder struct {
 	space.Space
 }
 
-// NewEncoder learns the encoding from training rows, and returns their points.
-func NewEncoder(t *learn.Training) (Encoder, near.Points) {
-	e := Encoder{t.Schema, space.New(t.Inputs, space.Standard).MarkingGaps(t.Inputs)}
-	return e, e.Points(t.Inputs)
+// NewEncoder learns the encoding from training rows.
+func NewEncoder(t *learn.Training) Encoder {
+	return Encoder{t.Schema, space.New(t.Inputs, space.Standard).MarkingGaps(t.Inputs)}
 }
 
-// Encode returns d's points, and a prediction for the caller to fill in.
-func (e Encoder) Encode(d *frame.Frame) (near.Points, *learn.Prediction, error) {
+// Begin returns d's inputs as training had them, and a prediction for the caller to fill in.
+func (e Encoder) Begin(d *frame.Frame) ([]*frame.Column, *learn.Prediction, error) {
 	inputs, notes, err := e.Schema.Align(d)
 	if err != nil {
-		return near.Points{}, nil, err
+		return nil, nil, err
 	}
 	classes := e.Schema.Classes
-	return e.Points(inputs), &learn.Prediction{Classes: classes, Values: make([]float64, d.Len()*len(classes)), Notes: notes}, nil
+	return inputs, &learn.Prediction{Classes: classes, Values: make([]float64, d.Len()*len(classes)), Notes: notes}, nil
+}
+
+// Blocks hands use the points of each run of rows, in parallel, so that those
+// of a long table are never held all at once.
+func (e Encoder) Blocks(inputs []*frame.Column, use func(from int, points near.Points)) {
+	rows := near.All(inputs[0].Len())
+	parallel.Blocks(len(rows), space.BlockRows, func(_, from, to int) { use(from, e.Place(inputs, rows[from:to])) })
 }
 
 // Indicators numbers the features of a model with a weight for every category:
@@ -67,19 +74,14 @@ func (x Indicators) Feature(j int, value float64) (feature int, ok bool) {
 	return x.first[j] + int(value), value >= 0 || x.hadGaps[j]
 }
 
-// Softmax replaces scores by probabilities, and returns the log of the sum of
-// their exponentials.
-func Softmax(scores []float64) float64 {
+// Softmax replaces scores by probabilities.
+func Softmax(scores []float64) {
 	top, total := slices.Max(scores), 0.0
 	for i, s := range scores {
-		scores[i] = 1
-		if s != top {
-			scores[i] = math.Exp(s - top)
-		}
+		scores[i] = math.Exp(s - top)
 		total += scores[i]
 	}
 	for i := range scores {
 		scores[i] /= total
 	}
-	return top + math.Log(total)
 }
