@@ -118,6 +118,9 @@ func TestSmallGroupsAreHiddenOrJoined(t *testing.T) {
 	if got := learntest.Must(report.Table().Col("level")).Labels(); !slices.Equal(got, want) {
 		t.Errorf("levels %q", got)
 	}
+	if observed := learntest.Must(report.Calibration().Col("observed")); !observed.Missing(0) || !observed.Missing(1) || observed.Missing(3) {
+		t.Errorf("the outcomes of four people follow from %q", observed.Labels())
+	}
 	shown := fmt.Sprint(report.Concerns(), learntest.Must(report.Plot().Display(5)))
 	for _, table := range []*frame.Frame{report.Table(), report.Calibration(), report.Errors()} {
 		shown += fmt.Sprint(learntest.Must(table.Display(5)))

@@ -32,11 +32,30 @@ func (r *Report) Table() *frame.Frame {
 	}).Noted("abroca is the area between a group's ROC curve and that of the largest group. An interval that starts at 0 may be chance.")
 }
 
+// leavesFew reports whether a variable's measured groups hold all but a few
+// people, whose outcomes the groups' exact shares would give away by subtraction.
+func (r *Report) leavesFew(variable string) bool {
+	rest := 0
+	for _, g := range r.Groups {
+		if g.Variable == variable && !g.Measured() {
+			rest += g.People
+		}
+	}
+	return rest > 0 && rest < fewest
+}
+
 // Calibration sets each group's mean risk beside what happened.
 func (r *Report) Calibration() *frame.Frame {
+	withheld := ""
+	if slices.ContainsFunc(r.Groups, func(g Group) bool { return r.leavesFew(g.Variable) }) {
+		withheld = "Where a variable leaves only a few people unmeasured, its shares are withheld and its gaps rounded, to protect them."
+	}
 	return r.table("Does a risk mean the same in every group?", []string{"predicted", "observed", "gap", "gap lower", "gap upper"}, func(g Group) []any {
+		if round := func(v float64) float64 { return math.Round(100*v) / 100 }; r.leavesFew(g.Variable) {
+			return []any{nil, nil, round(g.Gap.Value), round(g.Gap.Lower), round(g.Gap.Upper)}
+		}
 		return []any{g.Predicted, g.Observed, g.Gap.Value, g.Gap.Lower, g.Gap.Upper}
-	}).Noted("A gap above 0 means that the group's risks are too low.")
+	}).Noted("A gap above 0 means that the group's risks are too low.", withheld)
 }
 
 // Errors gives each group's missed cases and false alarms.
@@ -97,7 +116,7 @@ func (r *Report) Concerns() (sentences []string) {
 			clauses = append(clauses, fmt.Sprintf("AUC is %.2f, against %.2f for %q", g.AUC.Value, other.AUC.Value, other.Level))
 		}
 		if g.Gap.Lower*g.Gap.Upper > 0 && math.Abs(g.Gap.Value) >= leastGap {
-			clauses = append(clauses, fmt.Sprintf("the mean risk is %.0f%%, but %.0f%% had the outcome", 100*g.Predicted, 100*g.Observed))
+			clauses = append(clauses, fmt.Sprintf("the share with the outcome is %+.0f points from the mean risk", 100*g.Gap.Value))
 		}
 		if other, ok := r.betterThan(g, func(o Group) bool { return o.Missed.Upper < g.Missed.Lower }); ok {
 			clauses = append(clauses, fmt.Sprintf("%.0f%% of cases are missed, against %.0f%% for %q", 100*g.Missed.Value, 100*other.Missed.Value, other.Level))

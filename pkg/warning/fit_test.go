@@ -219,6 +219,19 @@ func TestCohorts(t *testing.T) {
 	}
 }
 
+func TestDatesOfEntryMakeOneCohort(t *testing.T) {
+	days := make([]float64, past.Len())
+	for row := range days {
+		days[row] = float64(18_000 + row/200*365 + row%30)
+	}
+	dated := task
+	dated.Cohort = "entered"
+	s := learntest.Must(dated.Fit(learntest.Must(past.With(frame.Days("entered", days))), nil))
+	if !slices.Equal(s.lastTrial().events, s.Events[400:]) {
+		t.Errorf("held out %d rows: %s", len(s.lastTrial().events), s.lastTrial().name)
+	}
+}
+
 func TestOutcomesAsUsersWriteThem(t *testing.T) {
 	marks := frame.Table("", frame.Numbers("mark", []float64{9.5, 10, 10.5, math.NaN()}), frame.Categories("Abandonó", []string{"Sí", "No", "Sí", ""}))
 	for typed, want := range map[string][]bool{"<10": {true, false, false}, "<= 10": {true, true, false}, ">9,5": {false, true, true}, "10": {false, true, false}} {

@@ -20,7 +20,8 @@ var classes = []string{NotAtRisk, AtRisk}
 
 const (
 	outerFolds  = 5
-	fewestCases = 10 // students with, and without, the outcome
+	intakeDays  = 120 // the dates on which one cohort enters lie this close
+	fewestCases = 10  // students with, and without, the outcome
 )
 
 // Task gives the roles of the columns in a table of past students. Every column
@@ -226,16 +227,20 @@ func (s *Study) latestCohort(cohort string) (*namedFold, error) {
 			order[row] = float64(periods[i])
 		}
 	}
-	last := -1
+	last := 0
 	for row := range order {
-		if !column.Missing(row) && (last < 0 || order[row] > order[last]) {
+		if !column.Missing(row) && (column.Missing(last) || order[row] > order[last]) {
 			last = row
 		}
+	}
+	from, name := order[last], cohort+" "+column.Label(last)
+	if column.Kind() == frame.Date {
+		from, name = from-intakeDays, fmt.Sprintf("%s in the %d days to %s", cohort, intakeDays, column.Label(last))
 	}
 	var fold eval.Fold
 	tested := map[int32]bool{}
 	for row := range order {
-		if !column.Missing(row) && order[row] == order[last] {
+		if !column.Missing(row) && order[row] >= from {
 			fold.Test, tested[all.students[row]] = append(fold.Test, row), true
 		}
 	}
@@ -250,7 +255,7 @@ func (s *Study) latestCohort(cohort string) (*namedFold, error) {
 			return nil, nil
 		}
 	}
-	return &namedFold{fold, cohort + " " + column.Label(last)}, nil
+	return &namedFold{fold, name}, nil
 }
 
 // Labelled returns Rows with the outcome as [NotAtRisk] or [AtRisk].
