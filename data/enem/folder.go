@@ -55,6 +55,9 @@ func (f Folder) Build(ctx context.Context) (*Exam, error) {
 	if err != nil {
 		return nil, err
 	}
+	if len(years) < 2 {
+		return nil, fmt.Errorf("a panel needs at least two years, and %s has the exam of %d: its files are named like MICRODADOS_ENEM_2019.csv or microdados_enem_2019.zip", f.Dir, len(years))
+	}
 	keys := make([]string, len(years))
 	for i, y := range years {
 		if keys[i], err = y.key(columns, f.LeastStudents); err != nil {
@@ -121,9 +124,6 @@ func (f Folder) find(columns columnMap) ([]yearFiles, error) {
 		if y.tables[examTable] != nil {
 			years = append(years, y)
 		}
-	}
-	if len(years) < 2 {
-		return nil, fmt.Errorf("a panel needs at least two years, and %s has the exam of %d: its files are named like MICRODADOS_ENEM_2019.csv or microdados_enem_2019.zip", f.Dir, len(years))
 	}
 	for _, name := range []string{schoolsTable, teachersTable} {
 		lacks := func(y yearFiles) bool { return y.tables[name] == nil }

@@ -39,7 +39,7 @@ var (
 )
 
 // WriteCandidates writes a year's exam file: 136 columns between semicolons, and
-// about 500 bytes a row.
+// about 630 bytes a row.
 func (e Exam) WriteCandidates(w io.Writer, year int) error {
 	schools := e.schools(year)
 	var places []int32

@@ -106,13 +106,15 @@ func (s *Study) CoefficientPlot() *chart.Figure {
 			}
 		}
 		if len(marks) > 1 {
-			panels = append(panels, chart.New("Windows from "+strings.Join(starts, ", "), "Log-odds", "", marks...))
+			panel := chart.New("From "+strings.Join(starts, ", "), "Log-odds", "", marks...)
+			panel.Width = 330
+			panels = append(panels, panel)
 		}
 	}
 	if panels == nil {
 		return nil
 	}
-	figure := chart.Grid("Coefficients significant at 0.05, with 95% intervals", 1, panels...)
+	figure := chart.Grid("Coefficients significant at 0.05, with 95% intervals", len(panels), panels...)
 	figure.SameX = true
 	return figure
 }
