@@ -16,8 +16,8 @@ import (
 	"edmlab/internal/parallel"
 	"edmlab/pkg/eval"
 	"edmlab/pkg/frame"
-	"edmlab/pkg/stats"
 	"edmlab/pkg/internal/repeats"
+	"edmlab/pkg/stats"
 )
 
 const (
