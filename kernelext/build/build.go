@@ -18,6 +18,7 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+	"time"
 
 	"edmlab/kernelext/proc"
 )
@@ -31,6 +32,8 @@ type Module struct {
 	Library string   // the folder of the edmlab module
 	AutoGet bool     // fetch the modules of unknown imports
 	Flags   []string // extra flags for go build
+	// Progress, if set, hears what the go command is doing when it takes long.
+	Progress func(text string)
 
 	scratch  *proc.Scratch
 	env      []string
@@ -40,7 +43,7 @@ type Module struct {
 	index    *index
 }
 
-type toolchain struct{ GOROOT, GOTOOLDIR, GOVERSION, GOFLAGS, GOMODCACHE, GOARCH string }
+type toolchain struct{ GOROOT, GOTOOLDIR, GOFLAGS, GOMODCACHE string }
 
 // Failure is the output of a build tool that refused the code.
 type Failure struct{ Output string }
@@ -49,9 +52,6 @@ func (f *Failure) Error() string { return f.Output }
 
 // New makes the module in a scratch folder.
 func New(scratch *proc.Scratch, library string, env []string) (*Module, error) {
-	if _, err := exec.LookPath("go"); err != nil {
-		return nil, errors.New("cells need the go command, which is not on PATH: install Go from https://go.dev/dl")
-	}
 	m := &Module{Dir: filepath.Join(scratch.Dir, "module"), Library: library, AutoGet: true, scratch: scratch}
 	if err := os.Mkdir(m.Dir, 0o700); err != nil {
 		return nil, err
@@ -87,12 +87,14 @@ func (m *Module) SetEnv(env []string) {
 func (m *Module) Env() []string { return slices.Clone(m.env) }
 
 func (m *Module) run(ctx context.Context, env []string, program string, args ...string) ([]byte, error) {
-	var stdout, stderr bytes.Buffer
+	var stdout bytes.Buffer
+	stderr := &progress{report: m.Progress, started: time.Now()}
+	defer stderr.finish()
 	cmd := exec.Command(program, args...)
-	cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr = m.Dir, slices.Concat(m.env, env), &stdout, &stderr
+	cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr = m.Dir, slices.Concat(m.env, env), &stdout, stderr
 	err := m.scratch.Run(ctx, cmd)
 	if _, refused := errors.AsType[*exec.ExitError](err); refused {
-		return nil, &Failure{strings.TrimSpace(stdout.String() + stderr.String())}
+		return nil, &Failure{strings.TrimSpace(stdout.String() + stderr.others.String() + string(stderr.partial))}
 	}
 	return stdout.Bytes(), err
 }
@@ -106,7 +108,10 @@ func (m *Module) findTools(ctx context.Context) error {
 	if m.tools.GOROOT != "" {
 		return nil
 	}
-	out, err := m.Go(ctx, "env", "-json", "GOROOT", "GOTOOLDIR", "GOVERSION", "GOFLAGS", "GOMODCACHE", "GOARCH")
+	out, err := m.Go(ctx, "env", "-json", "GOROOT", "GOTOOLDIR", "GOFLAGS", "GOMODCACHE")
+	if errors.Is(err, exec.ErrNotFound) {
+		return errors.New("cells need the go command, which is not on PATH: install Go from https://go.dev/dl")
+	}
 	if err != nil {
 		return err
 	}
@@ -159,7 +164,7 @@ func (m *Module) Build(ctx context.Context, source string, link bool) (string, e
 		return "", err
 	}
 	if !m.direct() {
-		_, err := m.Go(ctx, slices.Concat([]string{"build", "-o", program}, m.goFlags(), []string{"main.go"})...)
+		_, err := m.Go(ctx, slices.Concat([]string{"build", "-v", "-o", program}, m.goFlags(), []string{"main.go"})...)
 		return program, err
 	}
 	object, config := filepath.Join(m.scratch.Dir, "cell.a"), m.importConfig()

@@ -7,6 +7,7 @@ import (
 	"go/parser"
 	"go/token"
 	"io/fs"
+	"maps"
 	"os"
 	"path"
 	"path/filepath"
@@ -46,8 +47,17 @@ func (m *Module) Find(ctx context.Context, name string, members []string) string
 
 // FindNear is Find among the packages that are known without asking the go command.
 func (m *Module) FindNear(ctx context.Context, name string, members []string) string {
+	return m.nearIndex(ctx).best(name, members)
+}
+
+// Names returns the names of the packages that FindNear knows, sorted.
+func (m *Module) Names(ctx context.Context) []string {
+	return slices.Sorted(maps.Keys(m.nearIndex(ctx).byName))
+}
+
+func (m *Module) nearIndex(ctx context.Context) *index {
 	if m.findTools(ctx) != nil {
-		return ""
+		return &index{}
 	}
 	if m.index == nil {
 		m.index = &index{byName: map[string][]*candidate{}}
@@ -56,7 +66,7 @@ func (m *Module) FindNear(ctx context.Context, name string, members []string) st
 		}
 		m.index.add(filepath.Join(m.tools.GOROOT, "src"), "")
 	}
-	return m.index.best(name, members)
+	return m.index
 }
 
 // add records the folders under root, whose import path is prefix.

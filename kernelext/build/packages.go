@@ -91,7 +91,7 @@ func (m *Module) missing(paths []string) []string {
 func (m *Module) list(ctx context.Context, paths []string) (faults string, err error) {
 	m.keepLibrary(ctx)
 	out, err := m.Go(ctx, slices.Concat(
-		[]string{"list", "-e", "-export", "-deps", "-json=ImportPath,Name,Dir,Export,Standard,EmbedFiles,Error"},
+		[]string{"list", "-v", "-e", "-export", "-deps", "-json=ImportPath,Name,Dir,Export,Standard,EmbedFiles,Error"},
 		m.goFlags(), []string{"--"}, paths)...)
 	if err != nil {
 		return "", err

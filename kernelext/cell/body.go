@@ -142,28 +142,47 @@ func (d *Decl) findResult(last ast.Stmt) {
 	d.result.call, d.result.silent = true, writers.MatchString(d.code[name.start:name.end])
 }
 
+// Reads reports whether statements look at one of their own variables after they last assign to it.
+func (d *Decl) Reads(name string) bool {
+	last := -1
+	for _, r := range d.refs {
+		if r.own && r.name == name {
+			last = max(last, r.offset)
+		}
+	}
+	return !slices.Contains(d.targets(), last)
+}
+
+// targets returns where the left sides of assignments start.
+func (d *Decl) targets() []int {
+	var offsets []int
+	for node := range ast.Preorder(d.syntax) {
+		switch s := node.(type) {
+		case *ast.AssignStmt:
+			for _, left := range s.Lhs {
+				offsets = append(offsets, d.offset(left.Pos()))
+			}
+		case *ast.ValueSpec:
+			for _, name := range s.Names {
+				offsets = append(offsets, d.offset(name.Pos()))
+			}
+		case *ast.IncDecStmt:
+			offsets = append(offsets, d.offset(s.X.Pos()))
+		}
+	}
+	return offsets
+}
+
 // Changed returns the remembered names that statements without %% assign to.
 func (d *Decl) Changed() []string {
 	if d.Kind != Statements {
 		return nil
 	}
 	var names []string
-	note := func(target ast.Expr) {
-		at := d.offset(target.Pos())
-		for _, r := range d.refs {
-			if r.offset == at && !r.own && !d.packages[r.name] && !slices.Contains(names, r.name) {
-				names = append(names, r.name)
-			}
-		}
-	}
-	for node := range ast.Preorder(d.syntax) {
-		switch s := node.(type) {
-		case *ast.AssignStmt:
-			for _, left := range s.Lhs {
-				note(left)
-			}
-		case *ast.IncDecStmt:
-			note(s.X)
+	targets := d.targets()
+	for _, r := range d.refs {
+		if slices.Contains(targets, r.offset) && !r.own && !d.packages[r.name] && !slices.Contains(names, r.name) {
+			names = append(names, r.name)
 		}
 	}
 	return names

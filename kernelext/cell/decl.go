@@ -6,6 +6,7 @@ import (
 	"go/ast"
 	"go/token"
 	"slices"
+	"strconv"
 	"strings"
 	"sync/atomic"
 )
@@ -45,10 +46,16 @@ type Decl struct {
 	result   *result   // the last expression
 
 	previous map[string]*Decl // for x := f(x), what x meant before
+	replaced map[string]*Decl // what each of Names meant before
+	feeders  map[string]bool  // the values that it is computed from and that use one of Names, by origin
 	packages map[string]bool  // the names that meant packages when it was declared
+	builtins map[string]bool  // and those, like max, that had Go's own meaning
 }
 
 var lastID atomic.Int64
+
+// origin is the same for two declarations if they come from one cell of the notebook.
+func (d *Decl) origin() string { return cmp.Or(d.cell.Identity, strconv.Itoa(d.ID)) }
 
 // Cell returns the number of the cell that holds the declaration.
 func (d *Decl) Cell() int { return d.cell.Number }

@@ -14,7 +14,9 @@ var (
 
 // Draft returns a Go file in which a cell that is still being typed stands
 // among the remembered declarations, and where the cursor falls in that file.
-func (s Scope) Draft(source string, cursor int, find Finder) (file string, offset int) {
+// The file also imports the paths in imported, and adds its own to them, since
+// gopls loads everything again whenever the set changes.
+func (s Scope) Draft(source string, cursor int, imported map[string]bool, find Finder) (file string, offset int) {
 	_, code, main := Split(source)
 	head := code
 	if main >= 0 {
@@ -52,6 +54,12 @@ func (s Scope) Draft(source string, cursor int, find Finder) (file string, offse
 	}
 	for _, d := range parsed.Decls {
 		delete(p.imports, d.Names[0])
+	}
+	for _, path := range p.imports {
+		imported[path] = true
+	}
+	for path := range imported {
+		p.imports["_~"+path] = path
 	}
 
 	var out strings.Builder

@@ -3,6 +3,7 @@ package cell
 import (
 	"cmp"
 	"fmt"
+	"go/doc"
 	"maps"
 	"slices"
 	"strings"
@@ -42,7 +43,7 @@ func (s Scope) With(c *Cell) Scope {
 		}
 	}
 	for _, d := range c.Decls {
-		d.previous, d.packages = map[string]*Decl{}, map[string]bool{}
+		d.previous, d.packages, d.builtins = map[string]*Decl{}, map[string]bool{}, map[string]bool{}
 		for _, r := range d.refs {
 			if r.own || next.isField(r) {
 				continue
@@ -55,9 +56,35 @@ func (s Scope) With(c *Cell) Scope {
 			if owner == nil && r.member != "" {
 				d.packages[r.name] = true
 			}
+			if owner == nil && doc.IsPredeclared(r.name) {
+				d.builtins[r.name] = true
+			}
+		}
+	}
+	for _, d := range c.Decls {
+		d.replaced, d.feeders = map[string]*Decl{}, map[string]bool{}
+		for _, name := range d.Names {
+			if old := s.owners[name]; old != nil && d.HasValues() {
+				d.replaced[name] = old
+			}
+		}
+		for len(d.replaced) > 0 && next.findFeeders(d) {
 		}
 	}
 	return next
+}
+
+// findFeeders looks for values that d needs and that use a name which d has
+// taken, and reports whether it found more. They go on using what the name
+// meant before, so m := mean(d) may be followed by d := fill(d, m).
+func (s Scope) findFeeders(d *Decl) (found bool) {
+	for _, e := range s.Needs(d) {
+		usesD := slices.ContainsFunc(e.refs, func(r ref) bool { return s.target(e, r) == d })
+		if usesD && e.cell != d.cell && e.HasValues() && !d.feeders[e.origin()] {
+			d.feeders[e.origin()], found = true, true
+		}
+	}
+	return found
 }
 
 // before returns what name meant before d took it. Running a cell again does
@@ -121,13 +148,22 @@ func (s Scope) target(d *Decl, r ref) *Decl {
 	if old, ok := d.previous[r.name]; ok {
 		return old
 	}
-	return s.owners[r.name]
+	owner := s.owners[r.name]
+	for owner != nil && len(owner.feeders) > 0 && d.HasValues() && owner.feeders[d.origin()] {
+		owner = owner.replaced[r.name]
+	}
+	if owner != nil && owner.Kind == Statements && d.builtins[r.name] {
+		return nil
+	}
+	return owner
 }
 
 // identifier returns what the program calls one of d's names. A name that a
 // later declaration has taken lives on under another, for those who need it.
+// So does max := 3, which must not take max from the code before it.
 func (s Scope) identifier(d *Decl, name string) string {
-	if name == "_" || s.owners[name] == d && name != "init" {
+	reserved := name == "init" || name == "main" || d.Kind == Statements && doc.IsPredeclared(name)
+	if name == "_" || s.owners[name] == d && !reserved {
 		return name
 	}
 	return hiddenName(name, d)
@@ -225,15 +261,16 @@ func (s Scope) Everywhere() []*Decl {
 	return append(variables, inits...)
 }
 
-// Disturbs reports whether adding a cell to the scope could change what the
-// earlier cells mean, in which case they cannot share one program.
-func (s Scope) Disturbs(c *Cell, earlier []*Cell) bool {
+// Disturbs reports whether adding a cell to the scope could change what some
+// declarations mean, in which case it cannot share a program with them.
+func (s Scope) Disturbs(c *Cell, needed []*Decl) bool {
 	mentioned := map[string]bool{}
-	for _, e := range earlier {
-		for _, d := range e.Decls {
-			for _, r := range d.refs {
-				mentioned[r.name] = true
-			}
+	for _, d := range needed {
+		for _, key := range d.Names {
+			mentioned[key] = true
+		}
+		for _, r := range d.refs {
+			mentioned[r.name] = true
 		}
 	}
 	for _, d := range c.Decls {
@@ -242,7 +279,7 @@ func (s Scope) Disturbs(c *Cell, earlier []*Cell) bool {
 			if old := s.imports[key]; d.Kind == Import && old != nil && old.Path == d.Path {
 				continue
 			}
-			if mentioned[name] || s.owners[name] != nil || s.imports[name] != nil || d.Kind == Import && name != key {
+			if mentioned[name] || mentioned[key] || d.Kind == Import && name != key {
 				return true
 			}
 		}

@@ -178,13 +178,15 @@ func (c *Client) Complete(ctx context.Context, text string, offset int) ([]Choic
 	return choices, err
 }
 
-// Describe returns the declaration and documentation of the name at an offset,
-// or else of the function whose arguments hold the offset.
+// Describe returns the declaration and documentation of the name at an offset.
 func (c *Client) Describe(ctx context.Context, text string, offset int) (string, error) {
 	var hover struct{ Contents struct{ Value string } }
-	if err := c.ask(ctx, "hover", text, offset, &hover); err == nil && hover.Contents.Value != "" {
-		return hover.Contents.Value, nil
-	}
+	err := c.ask(ctx, "hover", text, offset, &hover)
+	return strings.TrimSpace(hover.Contents.Value), err
+}
+
+// DescribeCall does the same for the function whose arguments hold an offset.
+func (c *Client) DescribeCall(ctx context.Context, text string, offset int) (string, error) {
 	var help struct {
 		Signatures []struct {
 			Label         string

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"io"
 	"slices"
 	"strings"
@@ -21,15 +22,40 @@ func cellID(m *message) string {
 	return metadata.CellID
 }
 
+type executeRequest struct {
+	Code         string
+	Silent       bool
+	StoreHistory bool `json:"store_history"`
+	AllowStdin   bool `json:"allow_stdin"`
+	StopOnError  bool `json:"stop_on_error"`
+}
+
+func readRequest(m *message) (executeRequest, error) {
+	request := executeRequest{StoreHistory: true, StopOnError: true}
+	err := json.Unmarshal(m.content, &request)
+	return request, err
+}
+
+func (r executeRequest) counts() bool { return r.StoreHistory && !r.Silent }
+
+// queuedCells returns the cells that wait their turn, as after Run All.
+func (s *server) queuedCells() []session.Cell {
+	for len(s.arrivals) > 0 {
+		s.queue = append(s.queue, <-s.arrivals)
+	}
+	const most = 200
+	var cells []session.Cell
+	for _, m := range s.queue[:min(len(s.queue), most)] {
+		if request, err := readRequest(m); m.Type == "execute_request" && err == nil && request.counts() {
+			cells = append(cells, session.Cell{Number: s.count + len(cells) + 1, Source: request.Code, Identity: cellID(m)})
+		}
+	}
+	return cells
+}
+
 func (s *server) execute(ctx context.Context, m *message) {
-	request := struct {
-		Code         string
-		Silent       bool
-		StoreHistory bool `json:"store_history"`
-		AllowStdin   bool `json:"allow_stdin"`
-		StopOnError  bool `json:"stop_on_error"`
-	}{StoreHistory: true, StopOnError: true}
-	if err := json.Unmarshal(m.content, &request); err != nil {
+	request, err := readRequest(m)
+	if err != nil {
 		s.reply(m, object{"status": "error", "execution_count": s.count, "ename": "Error", "evalue": err.Error(), "traceback": []string{}})
 		return
 	}
@@ -43,9 +69,10 @@ func (s *server) execute(ctx context.Context, m *message) {
 	s.interrupt = cancel
 	s.mutex.Unlock()
 
-	if request.StoreHistory && !request.Silent {
+	if request.counts() {
 		s.count++
 	}
+	s.sources[s.count] = request.Code
 	out := &output{server: s, request: m}
 	c := session.Cell{Number: s.count, Source: request.Code, Identity: cellID(m)}
 	if !request.Silent {
@@ -55,14 +82,14 @@ func (s *server) execute(ctx context.Context, m *message) {
 	if request.AllowStdin {
 		c.Ask = out.ask
 	}
-	err := s.session.Execute(ctx, c)
+	err = s.session.Execute(ctx, c, s.queuedCells()...)
 	out.flush()
 	failure, failed := errors.AsType[*session.Error](err)
 	if !failed {
 		s.reply(m, object{"execution_count": s.count, "payload": []any{}, "user_expressions": object{}})
 		return
 	}
-	content := object{"ename": failure.Name, "evalue": failure.Message, "traceback": failure.Traceback}
+	content := object{"ename": failure.Name, "evalue": failure.Message, "traceback": s.quote(failure)}
 	if !request.Silent {
 		s.publish(m, "error", content)
 	}
@@ -73,6 +100,16 @@ func (s *server) execute(ctx context.Context, m *message) {
 	}
 	content["status"], content["execution_count"] = "error", s.count
 	s.reply(m, content)
+}
+
+// quote returns a failure's traceback with the line at fault, which may be in a
+// cell that has been edited since.
+func (s *server) quote(failure *session.Error) []string {
+	lines := strings.Split(s.sources[failure.Cell], "\n")
+	if failure.Line < 1 || failure.Line > len(lines) {
+		return failure.Traceback
+	}
+	return append(failure.Traceback, fmt.Sprintf("%4d | %s", failure.Line, strings.TrimSpace(lines[failure.Line-1])))
 }
 
 // Text is gathered for this long, or to this size, because clients drop or

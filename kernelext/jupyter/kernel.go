@@ -34,8 +34,13 @@ type server struct {
 	stop    func()
 	answers chan *message // from the keyboard
 
-	count    int       // of executions
-	failedAt time.Time // cells that were queued before this are aborted
+	// Requests are read as they come, so that their times tell which were queued behind a failure.
+	arrivals chan *message
+	queue    []*message
+
+	count    int            // of executions
+	sources  map[int]string // of cells, by count
+	failedAt time.Time      // cells that were queued before this are aborted
 
 	mutex     sync.Mutex
 	interrupt func() // ends the running cell
@@ -51,7 +56,10 @@ func (k Kernel) Serve(ctx context.Context) (err error) {
 	}
 	defer w.close()
 	defer closeSockets()
-	s := &server{wire: w, version: k.Version, answers: make(chan *message, 1), interrupt: func() {}}
+	s := &server{
+		wire: w, version: k.Version, sources: map[int]string{}, interrupt: func() {},
+		answers: make(chan *message, 1), arrivals: make(chan *message, 1<<14),
+	}
 	if s.session, err = session.Open(k.Session); err != nil {
 		return err
 	}
@@ -59,10 +67,8 @@ func (k Kernel) Serve(ctx context.Context) (err error) {
 	ctx, s.stop = context.WithCancel(ctx)
 	defer s.stop()
 
-	// Requests are read as they come, so that their times tell which were queued behind a failure.
-	requests := make(chan *message, 1<<14)
 	go w.echoHeartbeat(sockets)
-	go w.receive(sockets, w.shell, func(m *message) { requests <- m })
+	go w.receive(sockets, w.shell, func(m *message) { s.arrivals <- m })
 	go w.receive(sockets, w.control, s.handleControl)
 	go w.receive(sockets, w.stdin, func(m *message) {
 		select {
@@ -76,11 +82,11 @@ func (k Kernel) Serve(ctx context.Context) (err error) {
 		}
 	}()
 	w.status(nil, "starting")
-	s.serve(ctx, requests)
+	s.serve(ctx)
 	return nil
 }
 
-func (s *server) serve(ctx context.Context, requests <-chan *message) {
+func (s *server) serve(ctx context.Context) {
 	var pause <-chan time.Time
 	for {
 		select {
@@ -88,7 +94,12 @@ func (s *server) serve(ctx context.Context, requests <-chan *message) {
 			return
 		case <-pause:
 			s.session.PrepareHelp(ctx)
-		case m := <-requests:
+		case m := <-s.arrivals:
+			s.queue = append(s.queue, m)
+		}
+		for len(s.queue) > 0 && ctx.Err() == nil {
+			m := s.queue[0]
+			s.queue = s.queue[1:]
 			s.status(m, "busy")
 			s.handleShell(ctx, m)
 			s.status(m, "idle")

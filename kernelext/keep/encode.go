@@ -143,7 +143,8 @@ func (e *encoder) pointer(p unsafe.Pointer, size uintptr) {
 		return
 	}
 	tag, g, index := ownValue, e.own, e.own.find(p, size)
-	if source, i := locate(e.sources, p, size); source >= 0 {
+	if index < 0 {
+		source, i := locate(e.sources, p, size, true)
 		tag, g, index = firstSource+uint64(source), &e.sources[source].graph, i
 	}
 	e.number(tag)

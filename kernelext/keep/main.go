@@ -70,6 +70,9 @@ func Main(program interface{ Steps() Steps }, setLogger func(Logger)) struct{} {
 
 func carryOut(steps Steps) {
 	memory := newMemory(steps, plan)
+	if memory.watching {
+		startingGlobals = copyGlobals()
+	}
 	quiet := false
 	for _, action := range plan.Actions {
 		if action.Quiet != quiet && action.Do != Load {

@@ -2,6 +2,7 @@ package keep
 
 import (
 	"cmp"
+	"fmt"
 	"hash/maphash"
 	"reflect"
 	"slices"
@@ -134,7 +135,11 @@ func (m *memory) compute(id int) Record {
 	}
 	m.adopt(id, m.keep(id, surveys, sources))
 	for i, s := range surveys {
-		record.Variables = append(record.Variables, s.describe(step.Variables[i].Name))
+		description := s.describe(step.Variables[i].Name)
+		if err, ok := step.Variables[i].Pointer.(*error); ok && *err != nil {
+			description.Error = fmt.Sprint(*err)
+		}
+		record.Variables = append(record.Variables, description)
 	}
 	return record
 }
@@ -162,7 +167,8 @@ func (m *memory) keep(id int, surveys []*survey, sources []*values) *values {
 			unkept = append(unkept, s)
 		}
 	}
-	failure, consistent := "", false
+	var failure string
+	var consistent bool
 	if v.graph, consistent = join(kept); !consistent {
 		failure = mixedTypes
 	} else if err := save(m.plan.Dir.Values(id), &v.graph, v.kept, sources); err != nil {
@@ -206,12 +212,18 @@ func (g *graph) shares(other *graph) bool {
 
 // locate finds the source, and its block, that a file may refer to for some
 // memory. Memory that has changed since it was saved has to be copied instead.
-func locate(sources []*values, p unsafe.Pointer, size uintptr) (source, index int) {
+// So has a frame's, unless it is reached through a frame: a slice that was
+// taken out of one may have been sorted, and frames are not checked for changes.
+func locate(sources []*values, p unsafe.Pointer, size uintptr, inFrame bool) (source, index int) {
 	for i, v := range sources {
 		if v == nil {
 			continue
 		}
-		if index := v.find(p, size); index >= 0 && (v.blocks[index].inFrame || v.latest == v.saved) {
+		index := v.find(p, size)
+		if index < 0 {
+			continue
+		}
+		if framed := v.blocks[index].inFrame; framed && inFrame || !framed && v.latest == v.saved {
 			return i, index
 		}
 	}

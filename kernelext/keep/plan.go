@@ -69,6 +69,7 @@ type Description struct {
 	Bytes      int64
 	Unkept     string   // why it could not be kept, or ""
 	Columns    []string // of a data frame
+	Error      string   // the message in a variable of type error
 }
 
 // Folder holds the files by which the kernel and its cells talk.

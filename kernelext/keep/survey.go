@@ -189,7 +189,7 @@ func (s *survey) reach(b block) {
 	if b.start == nil || b.size() == 0 {
 		return
 	}
-	if owner, _ := locate(s.sources, b.start, b.size()); owner >= 0 {
+	if owner, _ := locate(s.sources, b.start, b.size(), b.inFrame); owner >= 0 {
 		return
 	}
 	for _, source := range s.sources {
@@ -238,8 +238,7 @@ func (s *survey) visitPointer(slot *slot, target unsafe.Pointer, inFrame bool) {
 		}
 	}
 	b := block{start: target, layout: l, count: 1, sealed: inFrame, inFrame: inFrame}
-	if owner, _ := locate(s.sources, target, l.size); owner < 0 && l.size > 0 && !inFrame && !onHeap(target) && s.siblings.find(target, l.size) < 0 {
-		// A copy would no longer equal the original, nor follow its changes.
+	if owner, _ := locate(s.sources, target, l.size, inFrame); owner < 0 && l.size > 0 && !inFrame && belongsToPackage(target, slot.typ) && s.siblings.find(target, l.size) < 0 {
 		s.refuse("it points to another package-level variable, of type " + l.typ.String())
 		return
 	}

@@ -1,9 +1,9 @@
 package nb
 
 import (
-	"crypto/rand"
 	"encoding/json"
 	"fmt"
+	"math/rand/v2"
 	"os"
 	"strings"
 
@@ -82,7 +82,7 @@ func gather(results ...claims.Result) {
 		return
 	}
 	if gathered.display == "" || gathered.display != lastDisplay() {
-		gathered.display, gathered.results = "claims-"+rand.Text(), nil
+		gathered.display, gathered.results = fmt.Sprint("claims-", rand.Uint64()), nil
 	}
 	gathered.results = append(gathered.results, results...)
 	send(bundle{htmlType: gathered.results.HTML(), plainType: gathered.results.Text()}, gathered.display)

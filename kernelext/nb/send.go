@@ -1,9 +1,9 @@
 package nb
 
 import (
-	"crypto/rand"
 	"fmt"
 	"html"
+	"math/rand/v2"
 	"os"
 	"sync"
 	"time"
@@ -54,7 +54,7 @@ func send(content bundle, id string) {
 // Progress returns a function for long work to call as it goes, from any
 // goroutine. It draws a bar in Jupyter, and on the terminal under `edmlab run`.
 func Progress(label string) func(done, total int) {
-	id := "progress-" + rand.Text()
+	id := fmt.Sprint("progress-", rand.Uint64()) // crypto/rand would add 30 packages to every link
 	var lock sync.Mutex
 	var drawn time.Time
 	return func(done, total int) {

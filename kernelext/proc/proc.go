@@ -4,12 +4,15 @@ package proc
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"fmt"
 	"io"
 	"os"
 	"os/exec"
+	"os/signal"
 	"strconv"
+	"syscall"
 	"time"
 )
 
@@ -18,6 +21,8 @@ const janitorVariable = "EDMLAB_JANITOR"
 
 func init() {
 	if dir := os.Getenv(janitorVariable); dir != "" {
+		// A logout or a batch system signals every process at once.
+		signal.Ignore(os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 		sweepWhenOrphaned(dir, os.Stdin)
 		os.Exit(0)
 	}
@@ -38,7 +43,8 @@ func NewScratch() (*Scratch, error) {
 	if err != nil {
 		return nil, err
 	}
-	dir, err := os.MkdirTemp("", "edmlab-kernel-")
+	// Go's own setting for systems whose temporary folder cannot run programs.
+	dir, err := os.MkdirTemp(os.Getenv("GOTMPDIR"), "edmlab-kernel-")
 	if err != nil {
 		return nil, err
 	}
@@ -107,11 +113,6 @@ func (s *Scratch) Run(ctx context.Context, cmd *exec.Cmd) error {
 	case <-ctx.Done():
 	}
 	g.interrupt()
-	select {
-	case <-ended:
-	case <-time.After(grace):
-		g.kill()
-		<-ended
-	}
-	return ctx.Err()
+	defer time.AfterFunc(grace, g.kill).Stop()
+	return cmp.Or(ctx.Err(), <-ended)
 }

@@ -1,6 +1,7 @@
 package session
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"os"
@@ -11,6 +12,7 @@ import (
 	"strings"
 	"unicode"
 
+	"edmlab/kernelext/build"
 	"edmlab/kernelext/cell"
 	"edmlab/kernelext/gopls"
 )
@@ -24,6 +26,7 @@ type Question struct {
 	server *gopls.Client  // nil where gopls cannot help
 	file   string
 	offset int
+	name   string // the whole word at the cursor
 	help   string // what Describe says without gopls
 }
 
@@ -42,7 +45,11 @@ func (s *Session) Question(ctx context.Context, source string, cursor int) *Ques
 	line := before[strings.LastIndexByte(before, '\n')+1:]
 	switch inString := cell.OpenString(code); {
 	case inString >= 0:
+		// In a formula, a name starts after an operator.
 		q.start = inString
+		if sign := strings.LastIndexAny(before[inString:], "~+"); sign >= 0 && strings.Contains(before[inString:], "~") {
+			q.start = cursor - len(strings.TrimLeft(before[inString+sign+1:], " "))
+		}
 		offer("column", s.columns(before[inString-1] == '"'))
 	case strings.HasPrefix(line, "%") && !strings.Contains(line, " "):
 		q.start = cursor - len(line)
@@ -54,13 +61,16 @@ func (s *Session) Question(ctx context.Context, source string, cursor int) *Ques
 			offer("constant", s.scope.Keys(cell.Const))
 			offer("type", s.scope.Keys(cell.Type))
 			offer("module", s.scope.Keys(cell.Import))
+			if q.start < cursor {
+				offer("module", s.module.Names(ctx))
+			}
 		}
-		rest := source[cursor:]
-		if d := s.scope.Owner(source[q.start : len(source)-len(strings.TrimLeftFunc(rest, isNamePart))]); d != nil {
+		q.name = source[q.start : len(source)-len(strings.TrimLeftFunc(source[cursor:], isNamePart))]
+		if d := s.scope.Owner(q.name); d != nil {
 			q.help = strings.TrimSpace(d.Text())
 		}
 		if q.server = s.languageServer(); q.server != nil {
-			q.file, q.offset = s.scope.Draft(source, cursor, func(name string, members []string) string {
+			q.file, q.offset = s.scope.Draft(source, cursor, s.helper.imported, func(name string, members []string) string {
 				return s.module.FindNear(ctx, name, members)
 			})
 		}
@@ -91,23 +101,26 @@ func (q *Question) Complete(ctx context.Context) (start int, choices []gopls.Cho
 	if q.server != nil {
 		choices, _ = q.server.Complete(ctx, q.file, q.offset)
 	}
-	if len(choices) == 0 {
-		choices = slices.Clone(q.known)
-	}
-	return q.start, slices.DeleteFunc(choices, func(c gopls.Choice) bool {
+	seen := map[string]bool{}
+	return q.start, slices.DeleteFunc(append(choices, q.known...), func(c gopls.Choice) bool {
+		defer func() { seen[c.Text] = true }()
 		generated := c.Kind != "column" && (hiddenName.MatchString(c.Text) || strings.Contains(c.Text, "~"))
-		return generated || !strings.HasPrefix(strings.ToLower(c.Text), strings.ToLower(q.word))
+		return generated || seen[c.Text] || !strings.HasPrefix(strings.ToLower(c.Text), strings.ToLower(q.word))
 	})
 }
 
 // Describe returns the documentation of what is at the cursor, or "".
 func (q *Question) Describe(ctx context.Context) string {
-	if q.server != nil {
+	if q.server == nil {
+		return q.help
+	}
+	if q.name != "" {
 		if text, _ := q.server.Describe(ctx, q.file, q.offset); text != "" {
 			return text
 		}
 	}
-	return q.help
+	text, _ := q.server.DescribeCall(ctx, q.file, q.offset)
+	return cmp.Or(text, q.help)
 }
 
 // PrepareHelp has gopls load what the notebook imports, without waiting for it.
@@ -121,7 +134,12 @@ type helper struct {
 	module string // the go.mod that it started with
 	stop   func()
 	ended  chan struct{}
+
+	imported map[string]bool // by any draft so far
 }
+
+// usualImports are loaded from the start, so that their first completion is quick.
+var usualImports = []string{"fmt", "math", "os", "slices", "strings", cell.ShowPackage, "edmlab/pkg/chart", "edmlab/pkg/frame"}
 
 func (h *helper) close() {
 	if h != nil {
@@ -153,7 +171,7 @@ func (s *Session) languageServer() *gopls.Client {
 		}
 	}
 	cmd := exec.Command(path)
-	cmd.Dir, cmd.Env = dir, append(s.module.Env(), "GOWORK=off", "GOPROXY=off", "PWD="+dir, "TMPDIR="+s.scratch.Dir)
+	cmd.Dir, cmd.Env = dir, append(s.module.Env(), "GOWORK=off", "GOPROXY=off", "GOFLAGS=-tags="+build.Tag, "PWD="+dir, "TMPDIR="+s.scratch.Dir)
 	to, err := cmd.StdinPipe()
 	if err != nil {
 		return nil
@@ -163,7 +181,10 @@ func (s *Session) languageServer() *gopls.Client {
 		return nil
 	}
 	ctx, stop := context.WithCancel(context.Background())
-	h := &helper{gopls.NewClient(filepath.Join(dir, "draft.go"), to, from), string(mod), stop, make(chan struct{})}
+	h := &helper{gopls.NewClient(filepath.Join(dir, "draft.go"), to, from), string(mod), stop, make(chan struct{}), map[string]bool{}}
+	for _, path := range usualImports {
+		h.imported[path] = true
+	}
 	go func() {
 		defer close(h.ended)
 		_ = s.scratch.Run(ctx, cmd)

@@ -43,11 +43,7 @@ var commandNames = strings.Fields(`%% %args %autoget %capture %cd %env %exec %go
 func (s *Session) runCommand(ctx context.Context, j *job, c cell.Command) error {
 	args := c.Args()
 	switch c.Name {
-	case "%%", "%main":
-		if len(args) > 0 {
-			s.args = args
-		}
-	case "%args":
+	case "%%", "%main", "%args":
 		s.args = args
 	case "!", "!*":
 		cmd := proc.Shell(c.Text)

@@ -68,30 +68,36 @@ func (s *Session) nameImports(ctx context.Context, j *job) error {
 // companions returns a job and the later jobs whose code cannot change what
 // the code before it means.
 func (s *Session) companions(ctx context.Context, j *job, later []*job) []*job {
-	jobs, cells := []*job{j}, []*cell.Cell{j.parsed}
+	jobs := []*job{j}
 	for _, next := range later {
 		scope := jobs[len(jobs)-1].scope
 		acts := slices.ContainsFunc(next.parsed.Commands, func(c cell.Command) bool { return !c.OpensMain() && c.Name != "%time" })
 		loaded := !slices.ContainsFunc(next.parsed.Imports(), func(path string) bool { return s.module.Package(path) == nil })
-		if acts || !loaded || next.syntax != nil || s.nameImports(ctx, next) != nil || scope.Disturbs(next.parsed, cells) {
+		if acts || !loaded || next.syntax != nil || s.nameImports(ctx, next) != nil || scope.Disturbs(next.parsed, s.needs(jobs)) {
 			break
 		}
 		next.scope = scope.With(next.parsed)
-		jobs, cells = append(jobs, next), append(cells, next.parsed)
+		jobs = append(jobs, next)
 	}
 	return jobs
 }
 
-func (s *Session) build(ctx context.Context, jobs []*job) (*executable, error) {
+// needs returns the declarations that a program for some jobs must hold.
+func (s *Session) needs(jobs []*job) []*cell.Decl {
 	scope := jobs[len(jobs)-1].scope
 	roots := scope.Everywhere()
 	for _, j := range jobs {
 		roots = append(roots, j.parsed.Decls...)
 	}
-	program := scope.Program(s.withChangers(scope, roots), func(name string, members []string) string {
+	return s.withChangers(scope, roots)
+}
+
+func (s *Session) build(ctx context.Context, jobs []*job) (*executable, error) {
+	scope := jobs[len(jobs)-1].scope
+	program := scope.Program(s.needs(jobs), func(name string, members []string) string {
 		return s.module.Find(ctx, name, members)
 	})
-	link := slices.ContainsFunc(roots, runs)
+	link := len(scope.Everywhere()) > 0 || slices.ContainsFunc(jobs, func(j *job) bool { return slices.ContainsFunc(j.parsed.Decls, runs) })
 	for {
 		if err := s.module.Load(ctx, program.Imports()); err != nil {
 			return nil, err

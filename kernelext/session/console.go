@@ -43,11 +43,13 @@ type stream struct {
 	reader, writer *os.File
 	quiet          atomic.Bool
 	reached        chan struct{}
+	traces         *traceFilter // may be nil
 }
 
-func newConsole(ctx context.Context, j *job, cmd *exec.Cmd) (*console, error) {
+func newConsole(ctx context.Context, j *job, cmd *exec.Cmd, traces *traceFilter) (*console, error) {
 	c := &console{job: j, mark: "\x00" + rand.Text()}
 	c.stdout.name, c.stderr.name = "stdout", "stderr"
+	c.stderr.traces = traces
 	var errs [3]error
 	c.stdin, c.keyboard, errs[0] = os.Pipe()
 	c.stdout.reader, c.stdout.writer, errs[1] = os.Pipe()
@@ -95,10 +97,15 @@ func (c *console) closeFiles() {
 func (c *console) pump(s *stream) {
 	defer close(s.reached)
 	mark := []byte(c.mark)
-	emit := func(text []byte) {
+	show := func(text []byte) {
 		if len(text) > 0 && !s.quiet.Load() {
 			c.job.sink.stream(s.name, string(text))
 		}
+	}
+	emit := show
+	if s.traces != nil {
+		emit = func(text []byte) { show(s.traces.pass(text)) }
+		defer func() { show(s.traces.rest()) }()
 	}
 	buffer := make([]byte, 64<<10)
 	for held := 0; ; {

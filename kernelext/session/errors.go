@@ -73,6 +73,8 @@ var (
 	cellFile     = regexp.MustCompile(`Cell\[(\d+)\]$`)
 	// hiddenName matches the names that generated programs give to superseded declarations.
 	hiddenName = regexp.MustCompile(`\b(\pL\w*?)_\d+_\b`)
+	innerPlace = regexp.MustCompile(`(?:\./)?Cell\[(\d+)\]:(\d+)(?::\d+)?(?:\[.*?\])?`)
+	resultCall = regexp.MustCompile(` in argument to _keep\.Result\(.*?\)`)
 )
 
 // problems reads the compiler's complaints about cells.
@@ -80,6 +82,7 @@ func problems(output string) []cell.Problem {
 	var found []cell.Problem
 	for _, match := range compilerLine.FindAllStringSubmatch(output, -1) {
 		p := cell.Problem{Cell: number(match[1]), Line: number(match[2]), Column: number(match[3]), Message: hiddenName.ReplaceAllString(match[4], "$1")}
+		p.Message = innerPlace.ReplaceAllString(resultCall.ReplaceAllString(p.Message, ""), "cell $1, line $2")
 		if !slices.Contains(found, p) {
 			found = append(found, p)
 		}
@@ -119,7 +122,7 @@ func crashError(cellNumber int, crash string, exit *exec.ExitError) *Error {
 			if e.Line == 0 {
 				e.Cell, e.Line = number(in[1]), line
 			}
-			e.Traceback = append(e.Traceback, "  at "+place(number(in[1]), line))
+			e.Traceback = slices.Compact(append(e.Traceback, "  at "+place(number(in[1]), line)))
 		} else if e.Name == "Panic" && e.Line == 0 && !isPlumbing(function) {
 			e.Traceback = append(e.Traceback, fmt.Sprintf("  in %s (%s:%d)", function, file, line))
 		}
@@ -131,5 +134,5 @@ func crashError(cellNumber int, crash string, exit *exec.ExitError) *Error {
 }
 
 func isPlumbing(function string) bool {
-	return function == "panic" || strings.HasPrefix(function, "runtime") || strings.HasPrefix(function, cell.KeepPackage)
+	return function == "panic" || function == "main.init" || strings.HasPrefix(function, "runtime") || strings.HasPrefix(function, cell.KeepPackage)
 }

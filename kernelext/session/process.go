@@ -53,7 +53,8 @@ var registerMessages = sync.OnceFunc(func() {
 func (s *Session) start(ctx context.Context, j *job, e *executable, plan keep.Plan) error {
 	cmd := exec.Command(e.path, j.args...)
 	cmd.Dir = s.dir
-	c, err := newConsole(ctx, j, cmd)
+	_ = os.Remove(s.folder.Crash())
+	c, err := newConsole(ctx, j, cmd, &traceFilter{crashFile: s.folder.Crash()})
 	if err != nil {
 		return err
 	}
@@ -62,7 +63,7 @@ func (s *Session) start(ctx context.Context, j *job, e *executable, plan keep.Pl
 	plan.Keyboard = j.Ask != nil && slices.ContainsFunc(e.program.Decls, func(d *cell.Decl) bool {
 		return d.Mentions("os", "Stdin") || d.Mentions("fmt", "Scan")
 	})
-	if !plan.Keyboard && j.Ask == nil {
+	if j.Ask == nil {
 		_ = c.keyboard.Close()
 	}
 	planFile, err := plan.Write()
@@ -82,7 +83,6 @@ func (s *Session) start(ctx context.Context, j *job, e *executable, plan keep.Pl
 	defer replies.Close()
 	cmd.Env = append(slices.Clone(s.env), j.env(), keep.PlanVariable+"="+planFile, "GONB_PIPE="+displayPath, "GONB_PIPE_BACK="+replyPath)
 	cmd.Env = append(cmd.Env, s.versions(e.program)...)
-	_ = os.Remove(s.folder.Crash())
 
 	relayed := make(chan struct{})
 	go func() {
@@ -149,7 +149,7 @@ func (c *console) relay(displays io.Reader, replies io.Writer) {
 // shell runs a command for a cell. Its failure is shown, and is not the cell's.
 func (s *Session) shell(ctx context.Context, j *job, cmd *exec.Cmd) error {
 	input := cmd.Stdin
-	c, err := newConsole(ctx, j, cmd)
+	c, err := newConsole(ctx, j, cmd, nil)
 	if err != nil {
 		return err
 	}

@@ -77,6 +77,9 @@ type Session struct {
 
 	scope cell.Scope
 	kept  map[*cell.Decl]*kept
+
+	ahead []*job      // the cells that are expected next
+	ready *executable // the latest program, which may hold some of them
 }
 
 // Open starts a session, which must be closed.
@@ -153,8 +156,8 @@ type job struct {
 	timed  bool
 }
 
-func (s *Session) newJob(c Cell) *job {
-	j := &job{Cell: c, sink: &sink{output: c.Output, known: s.displays}}
+func newJob(c Cell) *job {
+	j := &job{Cell: c}
 	j.parsed, j.syntax = cell.Parse(c.Number, c.Source)
 	j.parsed.Identity = c.Identity
 	return j
@@ -163,33 +166,42 @@ func (s *Session) newJob(c Cell) *job {
 func (j *job) env() string { return "EDMLAB_CELL=" + strconv.Itoa(j.Number) }
 
 // Execute runs a cell. If the cell fails, or the context ends first, the error
-// is an *Error.
-func (s *Session) Execute(ctx context.Context, c Cell) error {
-	return s.ExecuteAll(ctx, []Cell{c})
+// is an *Error. Naming the cells that are queued behind it changes nothing but
+// their speed, because cells that follow one another can share one program.
+func (s *Session) Execute(ctx context.Context, c Cell, queued ...Cell) error {
+	jobs := s.ahead
+	for i, c := range append([]Cell{c}, queued...) {
+		if i >= len(jobs) || jobs[i].Number != c.Number || jobs[i].Source != c.Source || jobs[i].Identity != c.Identity {
+			jobs = append(jobs[:i], newJob(c))
+		}
+	}
+	j := jobs[0]
+	j.Cell, j.sink = c, &sink{output: c.Output, known: s.displays}
+	if err := s.execute(ctx, j, jobs[1:]); err != nil {
+		s.ahead = nil
+		return describe(j.Number, err)
+	}
+	s.ahead = jobs[1:]
+	return nil
 }
 
-// ExecuteAll runs cells in order, as Execute would, until one fails. It is
-// faster, because cells that follow one another share one compiled program.
+// ExecuteAll runs cells in order until one fails.
 func (s *Session) ExecuteAll(ctx context.Context, cells []Cell) error {
-	jobs := make([]*job, len(cells))
 	for i, c := range cells {
-		jobs[i] = s.newJob(c)
-	}
-	var ready *executable
-	for i, j := range jobs {
-		if err := s.execute(ctx, j, jobs[i+1:], &ready); err != nil {
-			return describe(j.Number, err)
+		if err := s.Execute(ctx, c, cells[i+1:]...); err != nil {
+			return err
 		}
 	}
 	return nil
 }
 
-// execute runs a job. ready is the latest program, which may hold this job too.
-func (s *Session) execute(ctx context.Context, j *job, later []*job, ready **executable) error {
+func (s *Session) execute(ctx context.Context, j *job, later []*job) error {
 	if j.Started != nil {
 		j.Started()
 	}
 	defer j.finish(time.Now())
+	s.module.Progress = j.progress()
+	defer func() { s.module.Progress = nil }()
 	if err := s.runCommands(ctx, j); err != nil {
 		return err
 	}
@@ -200,15 +212,15 @@ func (s *Session) execute(ctx context.Context, j *job, later []*job, ready **exe
 		return ctx.Err()
 	}
 	j.args, s.args = s.args, nil
-	if changed := s.module.Refresh(); changed || *ready == nil || !slices.Contains((*ready).jobs, j) {
+	if changed := s.module.Refresh(); changed || s.ready == nil || !slices.Contains(s.ready.jobs, j) {
 		var err error
-		if *ready, err = s.compile(ctx, j, later); err != nil {
+		if s.ready, err = s.compile(ctx, j, later); err != nil {
 			return err
 		}
 	}
 	before := s.scope
 	s.scope = j.scope
-	err := s.runJob(ctx, j, *ready)
+	err := s.runJob(ctx, j, s.ready)
 	if err != nil {
 		s.withdraw(j, before)
 	}

@@ -1,17 +1,21 @@
 package session
 
 import (
+	"crypto/rand"
 	"fmt"
 	"os"
 	"strings"
 	"sync"
 	"time"
+
+	"edmlab/internal/record"
 )
 
 // The most that one cell may show. More would exhaust the browser or the memory.
 const (
 	maxText     = 8 << 20
 	maxDisplays = 10_000
+	maxRich     = 256 << 20 // bytes in displays
 )
 
 // sink is the one way by which a cell's output leaves the session.
@@ -21,6 +25,8 @@ type sink struct {
 	known          map[string]bool // the session's display ids
 	capture        *os.File        // gets a copy of the text
 	text, displays int
+	rich           int
+	full           bool // of displays
 }
 
 func (k *sink) stream(name, text string) {
@@ -44,23 +50,44 @@ func (k *sink) display(d Display) {
 	k.mutex.Lock()
 	defer k.mutex.Unlock()
 	for _, mime := range []string{"text/plain", "text/markdown", "text/html"} {
-		if text, ok := d.Data[mime].(string); ok && k.capture != nil {
+		if text, ok := d.Data[mime].(string); ok && k.capture != nil && d.Data[record.ProgressType] == nil {
 			_, _ = k.capture.WriteString(text + "\n")
 			break
 		}
 	}
 	if d.Update = k.known[d.ID]; !d.Update {
-		k.displays++
+		k.displays, k.rich = k.displays+1, k.rich+d.size()
 	}
 	switch {
 	case k.output == nil:
-	case d.Update || k.displays <= maxDisplays:
+	case d.Update || k.displays <= maxDisplays && k.rich <= maxRich:
 		if d.ID != "" {
 			k.known[d.ID], d.Result = true, false
 		}
 		k.output.Display(d)
-	case k.displays == maxDisplays+1:
-		k.output.Stream("stderr", fmt.Sprintf("This cell has made more than %d displays, and the rest are left out.\n", maxDisplays))
+	case !k.full:
+		k.full = true
+		k.output.Stream("stderr", fmt.Sprintf("This cell has passed %d displays or %d MB of them, and the rest are left out.\n", maxDisplays, maxRich>>20))
+	}
+}
+
+func (d Display) size() (bytes int) {
+	for _, content := range d.Data {
+		switch content := content.(type) {
+		case string:
+			bytes += len(content)
+		case []byte:
+			bytes += len(content)
+		}
+	}
+	return bytes
+}
+
+// progress returns a function that keeps one line of the cell's output up to date.
+func (j *job) progress() func(text string) {
+	id := "progress-" + rand.Text()
+	return func(text string) {
+		j.sink.display(Display{ID: id, Data: map[string]any{"text/plain": text, record.ProgressType: text}})
 	}
 }
 

@@ -45,17 +45,30 @@ type planner struct {
 	uses       map[*cell.Decl][]cell.Use
 }
 
-// inputs returns the code and the variables that running d can reach.
-// Statements run after the init functions, and so depend on those too.
+// inputs returns the code and the variables that running d, and its prelude, can reach.
 func (p *planner) inputs(d *cell.Decl) (code []*cell.Decl, uses []cell.Use) {
 	code, uses = p.scope.Inputs(d)
-	if d.Kind == cell.Statements {
-		for _, e := range p.everywhere {
-			moreCode, moreUses := p.scope.Inputs(e)
-			code, uses = append(code, moreCode...), append(uses, moreUses...)
-		}
+	for _, e := range p.prelude(d) {
+		moreCode, moreUses := p.scope.Inputs(e)
+		code, uses = append(code, moreCode...), append(uses, moreUses...)
 	}
 	return code, slices.DeleteFunc(uses, func(u cell.Use) bool { return u.Decl == d })
+}
+
+// prelude returns what runs for its effect before d is computed: before
+// statements all that runs everywhere, and before a variable the older blank
+// variables. Whatever could need d's own values is left out.
+func (p *planner) prelude(d *cell.Decl) []*cell.Decl {
+	later := func(n *cell.Decl) bool {
+		if d.Kind == cell.Statements {
+			return n.Kind == cell.Statements && n.ID >= d.ID
+		}
+		return n.Kind == cell.Statements || n.Kind == cell.Var && n.ID >= d.ID
+	}
+	return slices.DeleteFunc(slices.Clone(p.everywhere), func(e *cell.Decl) bool {
+		blank := e.Kind == cell.Var && !e.HasValues()
+		return !d.HasValues() || d.Kind == cell.Var && !blank || slices.ContainsFunc(p.scope.Needs(e), later)
+	})
 }
 
 // usesOf returns the variables that d needs: those that it names, and earlier
@@ -214,6 +227,7 @@ func (s *Session) runJob(ctx context.Context, j *job, e *executable) error {
 	}), false)
 	if err == nil {
 		p.noteChanges(own)
+		p.noteErrors(own)
 	}
 	return err
 }
@@ -241,10 +255,9 @@ func (p *planner) names(d *cell.Decl) string {
 
 // run starts one process that runs the steps, after restoring what they use.
 func (p *planner) run(ctx context.Context, steps []*cell.Decl, quiet bool) error {
-	alone := len(steps) == 1 && steps[0].HasValues() && len(p.everywhere) > 0
 	roots := steps
-	if alone && steps[0].Kind == cell.Statements {
-		roots = p.inTurn(steps)
+	if len(steps) == 1 {
+		roots = append(p.prelude(steps[0]), steps...)
 	}
 	plan := keep.Plan{Dir: p.folder, Uses: map[int][]int{}}
 	var loads []keep.Action
@@ -389,6 +402,19 @@ func (s *Session) discardUnneeded() {
 	}
 	for d := range unneeded {
 		s.discard(d)
+	}
+}
+
+// noteErrors shows an err that a cell's statements received and did not look at.
+func (p *planner) noteErrors(own []*cell.Decl) {
+	for _, d := range own {
+		if k := p.kept[d]; k != nil && d.Kind == cell.Statements {
+			for _, v := range k.Variables {
+				if v.Name == "err" && v.Error != "" && !d.Reads(v.Name) {
+					p.job.note("%s holds an error: %s", v.Name, v.Error)
+				}
+			}
+		}
 	}
 }
 
