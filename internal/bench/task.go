@@ -3,6 +3,7 @@ package main
 import (
 	"encoding/csv"
 	"encoding/json"
+	"errors"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -44,6 +45,8 @@ type work struct {
 	quality func() (float64, error)
 	// measure stands in for run where the task must do its own timing.
 	measure func() (time.Duration, error)
+	// finish, if set, comes after the last run.
+	finish func() error
 }
 
 var tasks []task
@@ -106,10 +109,13 @@ const (
 	mostRuns   = 25
 )
 
-func (t task) time(w workspace) (timing, error) {
+func (t task) time(w workspace) (_ timing, err error) {
 	job, err := t.prepare(w)
 	if err != nil {
 		return timing{}, err
+	}
+	if job.finish != nil {
+		defer func() { err = errors.Join(err, job.finish()) }()
 	}
 	var runs []time.Duration
 	for total := time.Duration(0); total < timeBudget && len(runs) < mostRuns; {
