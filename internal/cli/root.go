@@ -70,6 +70,7 @@ func rootCommand(app App) *cobra.Command {
 		installCommand(),
 		kernelCommand(app),
 		serveFormatCommand(),
+		slurmStepCommand(app),
 	)
 	return root
 }

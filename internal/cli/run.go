@@ -17,6 +17,7 @@ import (
 func runCommand(app App) *cobra.Command {
 	var arguments []string
 	var file, out string
+	var cluster *slurmFlags
 	command := &cobra.Command{
 		Use:   "run [NOTEBOOK...]",
 		Short: "Execute notebooks and write their reports, tables and figures",
@@ -29,9 +30,13 @@ no file that edmlab did not write is ever replaced.`,
 		Example: `  edmlab run
   edmlab run dropout-survival -p seed=7 --out seed-7
   edmlab run dropout-survival -p file=cohort.xlsx -p duration=terms -p status=state -p dropout=left,expelled
-  edmlab run my-study.ipynb --params my-study.toml`,
+  edmlab run my-study.ipynb --params my-study.toml
+  edmlab run academic-success -p repeats=10 --slurm --tasks 50 --time 30`,
 		ValidArgsFunction: completeNotebooks(app),
 		RunE: func(command *cobra.Command, names []string) error {
+			if err := cluster.check(names); err != nil {
+				return err
+			}
 			settings, err := study.ParseSettings(arguments)
 			if err != nil {
 				return err
@@ -47,12 +52,16 @@ no file that edmlab did not write is ever replaced.`,
 			if err != nil {
 				return err
 			}
+			if cluster.wanted {
+				return cluster.submit(command, jobs[0], out)
+			}
 			return runJobs(command, app, jobs, out)
 		},
 	}
 	command.Flags().StringArrayVarP(&arguments, "param", "p", nil, "set a parameter, as `NAME=VALUE`; a list is comma-separated")
 	command.Flags().StringVar(&file, "params", "", "read parameters from a TOML `FILE`; -p overrides it")
 	command.Flags().StringVarP(&out, "out", "o", "out", "write the results to `DIR`")
+	cluster = addSlurmFlags(command)
 	cobra.CheckErr(errors.Join(
 		command.RegisterFlagCompletionFunc("param", completeParameters(app)),
 		command.MarkFlagFilename("params", "toml"),

@@ -31,7 +31,14 @@ type desk struct {
 // newDesk holds books/study.ipynb, made from the cells in testdata/study.txt, and its input marks.txt.
 func newDesk(t *testing.T) *desk {
 	d := &desk{T: t, dir: t.TempDir()}
-	text, err := os.ReadFile("testdata/study.txt")
+	d.writeNotebook("study")
+	d.write("marks.txt", "seven")
+	return d
+}
+
+// writeNotebook makes books/<name>.ipynb from the cells in testdata/<name>.txt.
+func (d *desk) writeNotebook(name string) {
+	text, err := os.ReadFile("testdata/" + name + ".txt")
 	d.check(err)
 	var n notebook.Notebook
 	for _, part := range strings.Split("\n"+string(text), "\n---- ")[1:] {
@@ -45,9 +52,7 @@ func newDesk(t *testing.T) *desk {
 	}
 	content, err := n.Bytes()
 	d.check(err)
-	d.write("books/study.ipynb", string(content))
-	d.write("marks.txt", "seven")
-	return d
+	d.write("books/"+name+".ipynb", string(content))
 }
 
 func (d *desk) check(err error) {

@@ -18,6 +18,7 @@ import (
 	"edmlab/internal/record"
 	"edmlab/internal/report"
 	"edmlab/internal/unitenv"
+	"edmlab/kernelext/build"
 	"edmlab/kernelext/notebook"
 	"edmlab/kernelext/session"
 )
@@ -39,6 +40,11 @@ type Options struct {
 	Data     string     // the absolute path of the folder of public data sets; empty for the built-in data
 	Units    Unfinished // where long work is recorded; empty for the user's cache
 	Progress func(notebook.Progress)
+
+	// These are for the steps of a Cluster.
+	bundle build.Bundle
+	skip   func(notebook.Cell) bool
+	task   string
 }
 
 // Result is what a job has produced. It is all in memory until Save.
@@ -69,7 +75,10 @@ func (j *Job) Run(ctx context.Context, options Options) (*Result, error) {
 	execution := notebook.Options{
 		Session:  session.Options{Dir: j.dir, Library: options.Library, Env: []string{record.Variable + "=" + records, "EDMLAB_DATA=" + cmp.Or(options.Data, scratch)}},
 		Progress: options.Progress,
+		Skip:     options.skip,
 	}
+	execution.Session.Bundle = options.bundle
+	execution.Session.Env = append(execution.Session.Env, unitenv.Task+"="+options.task)
 	if options.Units != "" && os.Getenv(unitenv.Folder) == "" {
 		execution.Session.Env = append(execution.Session.Env, unitenv.Folder+"="+string(options.Units))
 	}

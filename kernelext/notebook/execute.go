@@ -23,8 +23,9 @@ type Progress struct {
 // Options says how to execute a notebook.
 type Options struct {
 	Session  session.Options
-	LeaveOut string         // cells with this tag are neither run nor kept
-	Progress func(Progress) // may be nil
+	LeaveOut string          // cells with this tag are neither run nor kept
+	Skip     func(Cell) bool // chooses cells for session.Cell.Skip; may be nil
+	Progress func(Progress)  // may be nil
 }
 
 // Execute runs the code cells in order and returns a copy of the notebook that
@@ -43,7 +44,8 @@ func (n *Notebook) Execute(ctx context.Context, options Options) (*Notebook, err
 			sink := &sink{execution: run, index: len(executed.Cells), count: len(cells) + 1}
 			run.sinks = append(run.sinks, sink)
 			cell.Count = []byte(strconv.Itoa(sink.count))
-			cells = append(cells, session.Cell{Number: i + 1, Source: string(cell.Source), Output: sink, Started: sink.start})
+			cells = append(cells, session.Cell{Number: i + 1, Source: string(cell.Source), Output: sink, Started: sink.start,
+				Skip: options.Skip != nil && options.Skip(cell)})
 		}
 		executed.Cells = append(executed.Cells, cell)
 	}

@@ -35,6 +35,8 @@ type Options struct {
 	// this process's working directory, or else from a copy of Library.
 	Checkout string
 	Library  fs.FS
+
+	Bundle build.Bundle // programs to fill for another machine, or to run in place of compiling
 }
 
 // Cell is a cell to execute.
@@ -44,6 +46,9 @@ type Cell struct {
 	Output   Output
 	Identity string // optional: the same each time that one cell of a notebook is run
 	Started  func() // optional: called when the cell's turn comes
+	// Skip compiles the cell and runs none of its Go code. Its variables are
+	// computed if a later cell uses them.
+	Skip bool
 	// Ask, if set, gets a line from the keyboard.
 	Ask func(ctx context.Context, prompt string, password bool) (string, error)
 }
@@ -66,7 +71,7 @@ type Display struct {
 // Session is a notebook's state. Its methods are called one at a time.
 type Session struct {
 	scratch *proc.Scratch
-	module  *build.Module
+	module  *build.Bundled
 	folder  keep.Folder
 	helper  *helper
 
@@ -89,7 +94,9 @@ func Open(options Options) (*Session, error) {
 		return nil, err
 	}
 	library := cmp.Or(build.Checkout(dir), build.Checkout(cmp.Or(options.Checkout, ".")))
-	if library == "" {
+	if options.Bundle.Sealed {
+		library = options.Bundle.Dir
+	} else if library == "" {
 		if library, err = build.Unpack(options.Library); err != nil {
 			return nil, err
 		}
@@ -107,7 +114,11 @@ func Open(options Options) (*Session, error) {
 	}
 	s.env = append(s.env, options.Env...)
 	s.chdir(dir)
-	if s.module, err = build.New(scratch, library, s.env); err != nil {
+	module, err := build.New(scratch, library, s.env)
+	if err == nil {
+		s.module, err = module.With(options.Bundle)
+	}
+	if err != nil {
 		return nil, errors.Join(err, scratch.Close())
 	}
 	s.setenv("GONB_TMP_DIR", s.module.Dir)
@@ -219,7 +230,9 @@ func (s *Session) execute(ctx context.Context, j *job, later []*job) error {
 		}
 	}
 	before := s.scope
-	s.scope = j.scope
+	if s.scope = j.scope; j.Skip {
+		return nil
+	}
 	err := s.runJob(ctx, j, s.ready)
 	if err != nil {
 		s.withdraw(j, before)
