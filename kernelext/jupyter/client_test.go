@@ -28,7 +28,7 @@ const patience = 5 * time.Minute
 
 func eventually(t *testing.T, what string, holds func() bool) {
 	t.Helper()
-	for start := time.Now(); !holds(); time.Sleep(20 * time.Millisecond) {
+	for start := time.Now(); !holds(); time.Sleep(min(10*time.Millisecond+time.Since(start)/5, time.Second)) {
 		if time.Since(start) > patience {
 			t.Fatal("gave up waiting until " + what)
 		}
