@@ -22,6 +22,7 @@
 
 #define COMPARE ·compareAVX2
 #define COMBINE ·combineAVX2
+#define ADD_FOUR_ROWS ·addFourRowsAVX2
 #define DECAY ·decayAVX2
 #define POWER ·powerAVX2
 #define GATE ·gateAVX2

@@ -22,6 +22,7 @@
 
 #define COMPARE ·compareAVX512
 #define COMBINE ·combineAVX512
+#define ADD_FOUR_ROWS ·addFourRowsAVX512
 #define DECAY ·decayAVX512
 #define POWER ·powerAVX512
 #define GATE ·gateAVX512

@@ -50,6 +50,26 @@ func combine(out, matrix []float32, entries []Entry) {
 	}
 }
 
+// addProduct takes four rows at a time. One that is left over stands in for all four.
+func addProduct(out []float32, a Matrix, b []float32, width int) {
+	if available == plain {
+		addProductPlain(out, a, b, width)
+		return
+	}
+	for i := 0; i < a.Rows; {
+		rows, outStep, rowStep := 4, width, a.RowStep
+		if i+rows > a.Rows {
+			rows, outStep, rowStep = 1, 0, 0
+		}
+		if available == avx512 {
+			addFourRowsAVX512(&out[i*width], &a.Values[i*a.RowStep], b, width, outStep, rowStep, a.ColumnStep)
+		} else {
+			addFourRowsAVX2(&out[i*width], &a.Values[i*a.RowStep], b, width, outStep, rowStep, a.ColumnStep)
+		}
+		i += rows
+	}
+}
+
 func decay(x []float32, scale float32, series *[7]float32) {
 	switch available {
 	case avx512:

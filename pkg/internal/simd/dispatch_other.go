@@ -10,6 +10,10 @@ func combine(out, matrix []float32, entries []Entry) {
 	combinePlain(out, matrix, entries)
 }
 
+func addProduct(out []float32, a Matrix, b []float32, width int) {
+	addProductPlain(out, a, b, width)
+}
+
 func decay(x []float32, scale float32, series *[7]float32) {
 	decayPlain(x, scale, series)
 }

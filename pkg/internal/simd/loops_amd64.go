@@ -15,6 +15,12 @@ func combineAVX2(out, matrix []float32, entries []Entry)
 func combineAVX512(out, matrix []float32, entries []Entry)
 
 //go:noescape
+func addFourRowsAVX2(out, a *float32, b []float32, width, outStep, rowStep, columnStep int)
+
+//go:noescape
+func addFourRowsAVX512(out, a *float32, b []float32, width, outStep, rowStep, columnStep int)
+
+//go:noescape
 func decayAVX2(x []float32, scale float32, series *[7]float32)
 
 //go:noescape

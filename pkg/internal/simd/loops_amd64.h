@@ -113,6 +113,51 @@ store:
 	VZEROUPPER
 	RET
 
+// FOUR_ROWS repeats a step for the rows at base, step bytes apart, each with two
+// vectors of sums. thrice holds three times the step.
+#define FOUR_ROWS(STEP, base, step, thrice) \
+	STEP((base), V0, V1); STEP((base)(step*1), V2, V3); STEP((base)(step*2), V4, V5); STEP((base)(thrice*1), V6, V7)
+#define LOAD_PAIR(at, left, right) LEAQ at, DX; VMOVUPS (DX), left; VMOVUPS BYTES(DX), right
+#define STORE_PAIR(at, left, right) LEAQ at, DX; VMOVUPS left, (DX); VMOVUPS right, BYTES(DX)
+#define ADD_PAIR(at, left, right) \
+	VBROADCASTSS at, V10; VMULPS V8, V10, V11; VADDPS V11, left, left; VMULPS V9, V10, V11; VADDPS V11, right, right
+
+TEXT ADD_FOUR_ROWS(SB), NOSPLIT, $0-72
+	MOVQ out+0(FP), DI
+	MOVQ width+40(FP), R12
+	MOVQ outStep+48(FP), R8
+	MOVQ rowStep+56(FP), R9
+	MOVQ columnStep+64(FP), R13
+	SHLQ $2, R8
+	SHLQ $2, R9
+	LEAQ (R8)(R8*2), R10
+	LEAQ (R9)(R9*2), R11
+	XORQ AX, AX
+
+lanes:
+	FOUR_ROWS(LOAD_PAIR, DI, R8, R10)
+	MOVQ a+8(FP), BX
+	MOVQ b_base+16(FP), SI
+	MOVQ b_len+24(FP), CX
+	LEAQ (SI)(AX*4), SI
+
+column:
+	VMOVUPS (SI), V8
+	VMOVUPS BYTES(SI), V9
+	FOUR_ROWS(ADD_PAIR, BX, R9, R11)
+	LEAQ (BX)(R13*4), BX
+	LEAQ (SI)(R12*4), SI
+	SUBQ R12, CX
+	JGT  column
+
+	FOUR_ROWS(STORE_PAIR, DI, R8, R10)
+	ADDQ $(2*BYTES), DI
+	ADDQ $(BYTES/2), AX
+	CMPQ AX, R12
+	JLT  lanes
+	VZEROUPPER
+	RET
+
 #define HORNER(coefficient) VMULPS V13, V14, V14; VADDPS coefficient, V14, V14
 
 TEXT DECAY(SB), NOSPLIT, $0-40

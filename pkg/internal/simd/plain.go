@@ -67,6 +67,18 @@ func combinePlain(out, matrix []float32, entries []Entry) {
 	}
 }
 
+func addProductPlain(out []float32, a Matrix, b []float32, width int) {
+	for i := range a.Rows {
+		sums := out[i*width:][:width]
+		for j := range a.Columns {
+			factor := a.Values[i*a.RowStep+j*a.ColumnStep]
+			for lane, x := range b[j*width:][:len(sums)] {
+				sums[lane] += float32(factor * x)
+			}
+		}
+	}
+}
+
 func dotPlain(a, b []float32) float32 {
 	var sums [16]float32
 	for i, x := range a {

@@ -59,6 +59,26 @@ type Entry struct {
 // are as long as out. The caller answers for every Index being a row.
 func Combine(out, matrix []float32, entries []Entry) { combine(out, matrix, entries) }
 
+// Matrix has the value of row i and column j at i·RowStep + j·ColumnStep.
+type Matrix struct {
+	Values              []float32
+	Rows, Columns       int
+	RowStep, ColumnStep int
+}
+
+// Transposed returns the same values with rows and columns swapped.
+func (m Matrix) Transposed() Matrix {
+	return Matrix{m.Values, m.Columns, m.Rows, m.ColumnStep, m.RowStep}
+}
+
+// AddProduct adds a·b to out. Both out and b lie row after row, width values to each.
+func AddProduct(out []float32, a Matrix, b []float32, width int) {
+	if a.Rows > 0 && a.Columns > 0 {
+		a.Values = a.Values[:(a.Rows-1)*a.RowStep+(a.Columns-1)*a.ColumnStep+1]
+		addProduct(out[:a.Rows*width], a, b[:a.Columns*width], width)
+	}
+}
+
 // Dot returns the inner product of a and b.
 func Dot(a, b []float32) float32 { return dot(a, b[:len(a)]) }
 

@@ -41,6 +41,10 @@ func runEveryLoop(seed uint64) (results []float32) {
 	}
 	combined, decayed, powered, gated := normal(n), draw(n, random.ExpFloat64), normal(n), normal(n)
 	Combine(combined, normal(3*n), []Entry{{2, 0.3}, {0, -1.1}, {1, 7}}[:random.IntN(4)])
+	rows := 1 + random.IntN(9)
+	product := normal(rows * n)
+	AddProduct(product, Matrix{normal(3 * rows), rows, 3, 3, 1}, normal(3*n), n)
+	AddProduct(product, Matrix{normal(5 * rows), 5, rows, rows, 1}.Transposed(), normal(5*n), n)
 	Decay(decayed, 20)
 	Power(powered, 0.3, 1, 1+random.IntN(4))
 	Gate(gated, among(n, -1, 0, 1))
@@ -50,7 +54,7 @@ func runEveryLoop(seed uint64) (results []float32) {
 	f := among(n, -0.3, 0.1, 0.9) // few values, so that the searches meet ties
 	top := Descend(f, among(n, 0.2, 1), among(n, 0.1, 1), among(n, 0, math.Inf(-1)), 0.3)
 	other, widest := Partner(f, among(n, 0.2, 1), among(n, 1, 2), among(n, 0, math.Inf(1)), normal(1)[0], 1)
-	return slices.Concat(results, combined, decayed, powered, gated, weights, mean, square, f,
+	return slices.Concat(results, combined, product, decayed, powered, gated, weights, mean, square, f,
 		[]float32{Dot(normal(n), normal(n)), float32(top), float32(other), widest})
 }
 

@@ -68,17 +68,12 @@ func (p Perceptron) Fit(d *frame.Frame, target string) (learn.Model, error) {
 	}
 	m := &model{encoder: encoder, indicators: indicators}
 	examples := make([]example, t.Len())
-	encoder.Blocks(t.Inputs, func(from int, points near.Points) {
-		entries := make([]simd.Entry, 0, points.Rows*(points.Width()+1))
-		for i := range points.Rows {
-			input := m.appendInput(entries, points, i)
-			examples[from+i], entries = example{input, int(t.Class[from+i])}, input[len(input):]
-		}
-	})
+	encoder.Blocks(t.Inputs, func(from int, points near.Points) { m.encode(examples[from:], points) })
 	random := rand.New(rand.NewPCG(p.Seed, 0))
-	var training, watched []example
-	for _, rows := range members {
+	training, watched := make([]example, 0, len(examples)), []example(nil)
+	for class, rows := range members {
 		for turn, i := range random.Perm(len(rows)) {
+			examples[rows[i]].class = class
 			if turn%10 == 9 && !p.AllEpochs && t.Len() >= 100 {
 				watched = append(watched, examples[rows[i]])
 			} else {
@@ -94,16 +89,21 @@ func (p Perceptron) Fit(d *frame.Frame, target string) (learn.Model, error) {
 	return m, nil
 }
 
-// appendInput appends row i's non-zero features, and last the constant.
-func (m *model) appendInput(input []simd.Entry, p near.Points, i int) []simd.Entry {
-	for j, v := range p.Row(i) {
-		if j < p.Numbers {
-			input = append(input, simd.Entry{Index: int32(j), Value: float32(v)})
-		} else if feature, ok := m.indicators.Feature(j-p.Numbers, v); ok {
-			input = append(input, simd.Entry{Index: int32(feature), Value: 1})
+// encode makes an example of each point, leaving out the class.
+func (m *model) encode(examples []example, p near.Points) {
+	numbers, others := make([]float32, p.Rows*p.Numbers), make([]simd.Entry, 0, p.Rows*(p.Codes+1))
+	for i := range p.Rows {
+		e := example{numbers: numbers[i*p.Numbers:][:p.Numbers], others: others}
+		for j, v := range p.Row(i) {
+			if j < p.Numbers {
+				e.numbers[j] = float32(v)
+			} else if feature, ok := m.indicators.Feature(j-p.Numbers, v); ok {
+				e.others = append(e.others, simd.Entry{Index: int32(feature), Value: 1})
+			}
 		}
+		e.others = append(e.others, simd.Entry{Index: int32(m.indicators.Features), Value: 1})
+		examples[i], others = e, e.others[len(e.others):]
 	}
-	return append(input, simd.Entry{Index: int32(m.indicators.Features), Value: 1})
 }
 
 func (m *model) Predict(d *frame.Frame) (*learn.Prediction, error) {
@@ -112,11 +112,11 @@ func (m *model) Predict(d *frame.Frame) (*learn.Prediction, error) {
 		return nil, err
 	}
 	m.encoder.Blocks(inputs, func(from int, points near.Points) {
-		pass := newPass(m.network, 1)
-		var input []simd.Entry
-		for i := range points.Rows {
-			input = m.appendInput(input[:0], points, i)
-			pass.forward(prediction.Row(from+i), input, 0)
+		pass, batch := newPass(m.network, points.Rows), make([]example, points.Rows)
+		m.encode(batch, points)
+		pass.begin(batch)
+		for i := range batch {
+			pass.finish(prediction.Row(from+i), i)
 			dense.Softmax(prediction.Row(from + i))
 		}
 	})

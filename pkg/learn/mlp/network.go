@@ -55,10 +55,19 @@ func (n network) clone() network {
 	return n
 }
 
+// example is a row: its numbers, which are the first features, and the other
+// features that are not zero, ending in the constant.
+type example struct {
+	numbers []float32
+	others  []simd.Entry
+	class   int
+}
+
 // pass holds what a batch of rows leaves in each hidden layer.
 type pass struct {
 	network
-	inputs  [][]simd.Entry // the latest row's
+	numbers simd.Matrix    // the batch's
+	inputs  [][]simd.Entry // the latest row's, without its numbers
 	outputs [][]float32
 }
 
@@ -70,21 +79,35 @@ func newPass(n network, rows int) *pass {
 	return p
 }
 
-// forward writes the class scores of the batch's slot-th row.
-func (p *pass) forward(scores []float64, input []simd.Entry, slot int) {
-	p.inputs[0] = input
+// begin sums a whole batch's inputs to the first layer.
+func (p *pass) begin(batch []example) {
+	l, count, values := p.hidden[0], len(batch[0].numbers), p.numbers.Values[:0]
+	// Shuffled rows lie all over memory, and a loop that only copies fetches many at once.
+	for _, e := range batch {
+		values = append(values, e.numbers...)
+	}
+	for slot, e := range batch {
+		simd.Combine(p.outputs[0][slot*l.width():][:l.width()], l.weights, e.others)
+	}
+	p.numbers = simd.Matrix{Values: values, Rows: len(batch), Columns: count, RowStep: count, ColumnStep: 1}
+	simd.AddProduct(p.outputs[0], p.numbers, l.weights, l.width())
+}
+
+// finish writes the class scores of the slot-th row of the batch begun.
+func (p *pass) finish(scores []float64, slot int) {
 	var out []float32
 	for i, l := range p.hidden {
+		below := out
+		out = p.outputs[i][slot*l.width():][:l.width()]
 		if i > 0 {
 			p.inputs[i] = p.inputs[i][:0]
-			for unit, v := range out[:l.inputs] {
+			for unit, v := range below[:l.inputs] {
 				if v > 0 {
 					p.inputs[i] = append(p.inputs[i], simd.Entry{Index: int32(unit), Value: v})
 				}
 			}
+			simd.Combine(out, l.weights, p.inputs[i])
 		}
-		out = p.outputs[i][slot*l.width():][:l.width()]
-		simd.Combine(out, l.weights, p.inputs[i])
 		simd.Gate(out, out)
 		out[l.units] = 1
 	}

@@ -18,11 +18,6 @@ const (
 	beta1, beta2 = 0.9, 0.999
 )
 
-type example struct {
-	input []simd.Entry
-	class int
-}
-
 // parameters is a matrix of weights with its optimiser's state. The gradient of
 // a row is a weighted sum of the batch's vectors, and terms lists the weights.
 type parameters struct {
@@ -54,7 +49,6 @@ type trainer struct {
 	layers   []*parameters // the hidden layers, whose vectors are their errors, and then the output
 	scores   []float64
 	errors   []simd.Entry
-	staged   []simd.Entry // the batch's inputs, side by side
 	steps    float64
 }
 
@@ -100,9 +94,12 @@ func (t *trainer) run(training, watched []example, random *rand.Rand) (network, 
 }
 
 func (t *trainer) loss(examples []example) (mean float64) {
-	for _, e := range examples {
-		t.forward(t.scores, e.input, 0)
-		mean += (floats.LogSumExp(t.scores) - t.scores[e.class]) / float64(len(examples))
+	for batch := range slices.Chunk(examples, t.settings.BatchSize) {
+		t.begin(batch)
+		for slot, e := range batch {
+			t.finish(t.scores, slot)
+			mean += (floats.LogSumExp(t.scores) - t.scores[e.class]) / float64(len(examples))
+		}
 	}
 	return mean
 }
@@ -111,15 +108,10 @@ func (t *trainer) loss(examples []example) (mean float64) {
 func (t *trainer) backpropagate(batch []example) {
 	last := len(t.hidden) - 1
 	output, share := t.layers[last+1], 1/float64(len(batch))
-	// Shuffled rows lie all over memory, and a loop that only copies fetches many at once.
-	t.staged = t.staged[:0]
-	for _, e := range batch {
-		t.staged = append(t.staged, e.input...)
-	}
-	staged := t.staged
+	t.begin(batch)
 	for slot, e := range batch {
-		t.forward(t.scores, staged[:len(e.input)], slot)
-		staged = staged[len(e.input):]
+		t.inputs[0] = e.others
+		t.finish(t.scores, slot)
 		dense.Softmax(t.scores)
 		t.scores[e.class]--
 		for class, miss := range t.scores {
@@ -152,6 +144,7 @@ func (t *trainer) backpropagate(batch []example) {
 	for _, p := range t.layers {
 		p.sumGradient()
 	}
+	simd.AddProduct(t.layers[0].gradient, t.numbers.Transposed(), t.layers[0].vectors, t.hidden[0].width())
 }
 
 func (t *trainer) step(rows int) {

@@ -12,9 +12,8 @@ func TestGradientsMatchFiniteDifferences(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	var batch []example
 	for i := range 6 {
-		batch = append(batch, example{[]simd.Entry{
-			{Index: 0, Value: float32(random.NormFloat64())}, {Index: int32(1 + i%2), Value: 1}, {Index: 3, Value: 1},
-		}, i % 3})
+		others := []simd.Entry{{Index: int32(1 + i%2), Value: 1}, {Index: 3, Value: 1}}
+		batch = append(batch, example{[]float32{float32(random.NormFloat64())}, others, i % 3})
 	}
 	trainer := newTrainer(Perceptron{BatchSize: len(batch)}, newNetwork(3, []int{5, 4}, 3, random))
 	trainer.backpropagate(batch)
