@@ -57,29 +57,23 @@ func predictor(c *frame.Column, y []float64) []float64 {
 	return rates
 }
 
-// determination eliminates the columns one at a time, passing over any that the
-// earlier ones explain; what remains of the indicator's variance is unexplained.
+// determination factors the covariances of the columns and the indicator, whose
+// last pivot is the root of the variance left unexplained.
 func (r regressions) determination(columns []int) (mean float64) {
 	n := len(columns) + 1
-	left := make([]float64, n*n)
+	rows, room := make([][]float64, n), make([]float64, n*(n+1)/2)
 	for class := range r {
-		covariance := &r[class]
-		order := append(columns[:n-1:n-1], covariance.SymmetricDim()-1)
-		for a := range n {
-			for b := a; b < n; b++ {
-				left[a*n+b] = covariance.At(order[a], order[b])
+		covariance := r[class].RawSymmetric()
+		order := append(columns[:n-1:n-1], covariance.N-1)
+		for b, later := range order {
+			rows[b] = room[b*(b+1)/2:][:b+1]
+			for a, earlier := range order[:b+1] {
+				rows[b][a] = covariance.Data[earlier*covariance.Stride+later]
 			}
 		}
-		total := left[n*n-1]
-		for p, column := range columns {
-			if left[p*n+p] <= 1e-10*covariance.At(column, column)+1e-20 {
-				continue
-			}
-			for a := p + 1; a < n; a++ {
-				floats.AddScaled(left[a*n+a:(a+1)*n], -left[p*n+a]/left[p*n+p], left[p*n+a:(p+1)*n])
-			}
-		}
-		mean += (1 - left[n*n-1]/total) / float64(len(r))
+		total := rows[n-1][n-1]
+		lsq.Cholesky(rows)
+		mean += (1 - rows[n-1][n-1]*rows[n-1][n-1]/total) / float64(len(r))
 	}
 	return mean
 }

@@ -6,6 +6,8 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"edmlab/pkg/frame"
 )
 
@@ -119,6 +121,9 @@ func AsClasses(d *frame.Frame, target string) (*frame.Frame, error) {
 }
 
 func checkFinite(c *frame.Column) error {
+	if sum := floats.Sum(c.Floats()); sum-sum == 0 { // far quicker than looking at each
+		return nil
+	}
 	for i, v := range c.Floats() {
 		if math.Abs(v) > math.MaxFloat64 {
 			return fmt.Errorf("column %q, row %d: the value is infinite; correct it or leave it empty", c.Name(), i+1)

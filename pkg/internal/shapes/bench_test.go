@@ -1,6 +1,7 @@
 package shapes_test
 
 import (
+	"strings"
 	"testing"
 
 	"edmlab/pkg/frame"
@@ -21,20 +22,33 @@ func each[T any](b *testing.B, methods []method[T], run func(b *testing.B, setti
 	}
 }
 
+// fitted skips a method that takes only classes when the outcome is a number.
+func fitted[T any](b *testing.B, result T, err error) T {
+	if err != nil && strings.Contains(err.Error(), "where classes are needed") {
+		b.Skip(err)
+	}
+	return learntest.Must(result, err)
+}
+
+func fit(b *testing.B, l learn.Learner, d *frame.Frame) learn.Model {
+	m, err := l.Fit(d, target)
+	return fitted(b, m, err)
+}
+
 func BenchmarkFit(b *testing.B) {
 	each(b, learners, func(b *testing.B, l learn.Learner, d *frame.Frame) {
 		for b.Loop() {
 			b.StopTimer()
 			fresh := d.Take(near.All(d.Len())) // or the last fit's bins would be used again
 			b.StartTimer()
-			learntest.Must(l.Fit(fresh, target))
+			fit(b, l, fresh)
 		}
 	})
 }
 
 func BenchmarkPredict(b *testing.B) {
 	each(b, learners, func(b *testing.B, l learn.Learner, d *frame.Frame) {
-		m := learntest.Must(l.Fit(d, target))
+		m := fit(b, l, d)
 		for b.Loop() {
 			learntest.Must(m.Predict(d))
 		}
@@ -44,11 +58,14 @@ func BenchmarkPredict(b *testing.B) {
 // BenchmarkExplain times the Shapley values of 300 rows.
 func BenchmarkExplain(b *testing.B) {
 	each(b, learners, func(b *testing.B, l learn.Learner, d *frame.Frame) {
-		m, explains := learntest.Must(l.Fit(d, target)).(learn.Explainer)
+		m, explains := fit(b, l, d).(learn.Explainer)
 		if !explains {
 			b.Skip("the model has no contributions")
 		}
-		rows, class := d.Head(300), learntest.Must(d.Col(target)).Label(0)
+		rows, class := d.Head(300), ""
+		if outcome := learntest.Must(d.Col(target)); outcome.Kind() == frame.Category {
+			class = outcome.Label(0)
+		}
 		for b.Loop() {
 			learntest.Must(m.Contributions(rows, class))
 		}
@@ -58,9 +75,8 @@ func BenchmarkExplain(b *testing.B) {
 func BenchmarkStep(b *testing.B) {
 	each(b, steps, func(b *testing.B, s learn.Step, d *frame.Frame) {
 		for b.Loop() {
-			if _, _, err := s.Fit(d, target); err != nil {
-				b.Fatal(err)
-			}
+			out, _, err := s.Fit(d, target)
+			fitted(b, out, err)
 		}
 	})
 }

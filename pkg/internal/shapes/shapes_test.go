@@ -27,7 +27,7 @@ import (
 	"edmlab/pkg/prep"
 )
 
-const target = "Target"
+const target, grade = "Target", "Admission grade"
 
 // method is a learner or step, with the most rows that are worth giving it.
 type method[T any] struct {
@@ -92,6 +92,11 @@ var shapes = []shape{
 	newShape("continuous", thousands, func(rows int) *frame.Frame { return measurements(rows, 36) }),
 	newShape("200-levels", thousands, withSchools),
 	newShape("gaps", thousands, func(rows int) *frame.Frame { return withGaps(students(rows), 0.3) }),
+	newShape("6-classes", thousands, sixClasses),
+	newShape("regression", thousands, func(rows int) *frame.Frame {
+		d := students(rows)
+		return learntest.Must(learntest.Must(d.With(learntest.Must(d.Col(grade)).Named(target))).Drop(grade))
+	}),
 	newShape("large", large, students),
 	newShape("huge", huge, students),
 }
@@ -100,6 +105,15 @@ func students(rows int) *frame.Frame { return simulate.Students(rows, 1) }
 
 func withGaps(d *frame.Frame, share float64) *frame.Frame {
 	return learntest.Must(simulate.Gaps(d, share, 1, target))
+}
+
+func sixClasses(rows int) *frame.Frame {
+	d := students(rows)
+	labels := learntest.Must(d.Col(target)).Labels()
+	for i := range labels {
+		labels[i] += fmt.Sprint(" ", i%2)
+	}
+	return learntest.Must(d.With(frame.Categories(target, labels)))
 }
 
 func withSchools(rows int) *frame.Frame {

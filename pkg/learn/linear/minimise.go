@@ -49,6 +49,9 @@ func (o *objective) evaluate(x []float64) {
 		o.loss += losses[block]
 		floats.Add(o.gradient, gradients[block])
 	}
+	for class := range slices.Chunk(o.gradient[:len(x)-width], width) {
+		floats.Sub(o.gradient[len(x)-width:], class)
+	}
 	for i, w := range weights {
 		if i%width < width-1 {
 			o.loss += o.penalty * w * w / 2
@@ -60,13 +63,18 @@ func (o *objective) evaluate(x []float64) {
 	o.loss /= float64(rows)
 }
 
-// addBlock adds the gradient of the rows from a given one on, and returns their
-// loss. room has a column of their length for each class, and one more.
+// addBlock adds the gradient of the rows from a given one on, for all classes but
+// the last, and returns their loss. room has a column of their length for each
+// class, and one more.
 func (o *objective) addBlock(gradient, weights []float64, from int, room [][]float64) (loss float64) {
 	width, totals, scores := len(o.model.means), room[0], room[1:]
 	class := o.class[from:][:len(totals)]
-	for k, column := range scores {
+	// Weights and gradients add up to zero over the classes, so the last comes free.
+	last := len(scores) - 1
+	clear(scores[last])
+	for k, column := range scores[:last] {
 		o.model.score(column, weights[k*width:][:width], o.x, from)
+		floats.Sub(scores[last], column)
 	}
 	// Measured from the row's own class, the exponentials add up to 1 or more.
 	const farthest = 500
@@ -94,7 +102,7 @@ func (o *objective) addBlock(gradient, weights []float64, from int, room [][]flo
 		}
 		scores[class[i]][i] -= total
 	}
-	for k, misses := range scores {
+	for k, misses := range scores[:last] {
 		floats.Div(misses, totals)
 		o.x.addRows(gradient[k*width:][:width], from, misses)
 	}

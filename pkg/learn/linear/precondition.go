@@ -8,7 +8,6 @@ import (
 
 	"edmlab/internal/parallel"
 	"edmlab/pkg/internal/lsq"
-	"edmlab/pkg/internal/vec"
 )
 
 // preconditioner changes variables so that the loss curves about equally in all
@@ -46,15 +45,7 @@ func newPreconditioner(means []float64, x features, penalty float64) preconditio
 		floats.Scale(p.scales[j]*typicalVariance/rows, row)
 		row[j] = 1 + 1e-6 // which keeps every pivot positive
 	}
-	sums := make([]float64, n)
-	for j, pivot := range p.factor {
-		clear(sums)
-		vec.AddDots(sums[j:], p.factor[j:], 0, pivot[:j])
-		pivot[j] = math.Sqrt(pivot[j] - sums[j])
-		for i := j + 1; i < n; i++ {
-			p.factor[i][j] = (p.factor[i][j] - sums[i]) / pivot[j]
-		}
-	}
+	lsq.Cholesky(p.factor)
 	return p
 }
 

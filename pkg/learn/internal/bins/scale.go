@@ -43,16 +43,23 @@ func Bit(b bool) int {
 	return 0
 }
 
-// binNumbers runs one binary search per value. The searches of a block advance
-// together, so that none waits for its own last comparison.
+// ladder holds the least value of each bin from 1 on, and then NaN. A value's bin
+// is the count of those at or below it.
+type ladder [256]float64
+
 func (s Scale) binNumbers(values []float64, codes []uint8) {
-	var above [256]float64 // above[b] is the least value beyond b cuts
-	for i := range above {
-		above[i] = math.NaN()
+	steps := ladder{math.Inf(-1)}
+	for i := 1 + copy(steps[1:], s.Cuts); i < len(steps); i++ {
+		steps[i] = math.NaN()
 	}
-	copy(above[1:], s.Cuts)
+	steps.climb(values, codes[:len(values)])
+}
+
+// climbPlain runs one binary search per value. The searches of a block advance
+// together, so that none waits for its own last comparison.
+func (l *ladder) climbPlain(values []float64, codes []uint8) {
 	first := uint8(128)
-	for int(first) > len(s.Cuts) {
+	for first > 0 && math.IsNaN(l[first]) {
 		first /= 2
 	}
 	const block = 1024
@@ -62,7 +69,7 @@ func (s Scale) binNumbers(values []float64, codes []uint8) {
 		clear(codes)
 		for step := first; step > 0; step /= 2 {
 			for i, v := range values {
-				codes[i] += step & -uint8(Bit(v >= above[codes[i]+step]))
+				codes[i] += step & -uint8(Bit(v >= l[codes[i]+step]))
 			}
 		}
 		for i, v := range values {
