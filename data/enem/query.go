@@ -74,7 +74,7 @@ func (q *query) summarise(by []string, summaries ...frame.Summary) {
 func (q *query) result(rows string) (tables []*frame.Frame, funnel panel.Funnel, err error) {
 	whole := scan.Query{Steps: q.steps, Missing: q.Missing}
 	for _, name := range slices.Sorted(maps.Keys(q.Columns)) {
-		if slices.Contains(q.decoded, name) || name == School || name == State || name == "teacher" {
+		if slices.Contains(q.decoded, name) || name == State || name == "teacher" {
 			whole.Labels = append(whole.Labels, name)
 		} else {
 			whole.Numbers = append(whole.Numbers, name)
