@@ -26,7 +26,8 @@ const mostLevels = 50
 
 // Settled returns p with its roles checked and spelt as Rows spells them. Unset,
 // Predictors becomes every column with no other role, less dates, identifiers,
-// empty columns and labels that never change within a unit.
+// columns that most rows with an outcome lack, and labels that never change within
+// a unit.
 func (p Data) Settled() (Data, error) {
 	var taken []string
 	for i, name := range []*string{&p.Unit, &p.Period, &p.Outcome, &p.Group} {
@@ -46,9 +47,12 @@ func (p Data) Settled() (Data, error) {
 		}
 		taken = append(taken, *name)
 	}
-	outcome, err := design.Numbers(p.Rows, p.Outcome)
+	outcome, err := outcomeOf(p.Rows, p.Outcome)
 	if err != nil {
 		return p, fmt.Errorf("outcome: %w", err)
+	}
+	if c, _ := p.Rows.Col(p.Outcome); c.Kind() == frame.Category && len(c.Compact().Counts()) <= 2 {
+		p.Rows = p.Rows.Noted(p.Outcome + " counts 1 for yes and 0 for no.")
 	}
 	p.Rows, _ = p.Rows.With(frame.Numbers(p.Outcome, outcome)) // it has the rows' length
 	if p.Group != "" {
@@ -74,6 +78,28 @@ func (p Data) Settled() (Data, error) {
 	return p, nil
 }
 
+// outcomeOf reads numbers, or yes and no as 1 and 0.
+func outcomeOf(d *frame.Frame, name string) ([]float64, error) {
+	numbers, err := design.Numbers(d, name)
+	if err == nil {
+		return numbers, nil
+	}
+	c, _ := d.Col(name) // its role is settled
+	_, levels := c.Compact().Factor()
+	truths := map[string]float64{}
+	for _, level := range levels {
+		yes, known := frame.Truth(level)
+		if !known {
+			return nil, err
+		}
+		if truths[level] = 0; yes {
+			truths[level] = 1
+		}
+	}
+	c, _ = frame.Col(name).Lookup(truths).Eval(d)
+	return c.Floats(), nil
+}
+
 func flawOf(c *frame.Column) string {
 	switch {
 	case c.MissingCount() == c.Len():
@@ -91,6 +117,7 @@ func flawOf(c *frame.Column) string {
 
 func (p Data) withOtherColumns(taken []string) (Data, error) {
 	var passed []string
+	answered, _ := frame.Col(p.Outcome).Present().Rows(p.Rows) // its role is settled
 	for _, c := range p.Rows.Columns() {
 		if slices.Contains(taken, c.Name()) {
 			continue
@@ -98,6 +125,8 @@ func (p Data) withOtherColumns(taken []string) (Data, error) {
 		flaw := flawOf(c)
 		if flaw == "" && c.Kind() == frame.Text {
 			flaw = "holds identifiers"
+		} else if flaw == "" && 2*c.Take(answered).MissingCount() > len(answered) {
+			flaw = "is missing in most rows"
 		} else if flaw == "" && c.Kind() == frame.Category && p.fixedInUnit(c.Name()) {
 			flaw = "never changes within a unit"
 		}
@@ -142,7 +171,8 @@ func (p Data) Model() Model { return Model{Unit: p.Unit, Period: p.Period} }
 func (p Data) Fit() (*Fit, error) { return p.Model().FitColumns(p.Rows, p.Outcome, p.Predictors...) }
 
 // Numeric returns p with each predictor of labels replaced by a column of 0 and 1
-// for every level but its first, named like "sector=rural".
+// for every level but its first, named like "sector=rural". A level of fewer than
+// five rows gets none, so that no later result names it.
 func (p Data) Numeric() (Data, error) {
 	columns, err := p.Rows.Cols(p.Predictors...)
 	if err != nil {
@@ -160,7 +190,12 @@ func (p Data) Numeric() (Data, error) {
 		for i, code := range codes {
 			rows[i] = int(code)
 		}
+		counts := c.Compact().Counts()
 		for level := 1; level < len(levels); level++ {
+			if counts[level] < design.FewRows {
+				p.Rows = p.Rows.Noted("The levels of " + c.Name() + " that have fewer than five rows count as its first.")
+				continue
+			}
 			name, byLevel := c.Name()+"="+levels[level], make([]float64, len(levels))
 			byLevel[level] = 1
 			dummies, p.Predictors = append(dummies, frame.Numbers(name, byLevel).Take(rows)), append(p.Predictors, name)

@@ -18,7 +18,7 @@ func (m Model) estimate(s *sample, p *problem) (*Fit, error) {
 	fit := &Fit{Units: s.units.Count, Periods: s.periods.Count, Rows: s.Data, coder: s.Coder}
 	for j, absorbed := range p.absorbed {
 		if absorbed {
-			fit.Absorbed = append(fit.Absorbed, s.Names[j])
+			fit.Absorbed = append(fit.Absorbed, s.Discreet(j))
 		}
 	}
 	if len(p.x) == 0 {

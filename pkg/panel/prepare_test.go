@@ -81,3 +81,20 @@ func TestBadTablesAreExplained(t *testing.T) {
 		}
 	}
 }
+
+func TestARareLabelIsNeverNamed(t *testing.T) {
+	lines := []string{"school,year,y,shift,notes"}
+	for i := range 40 {
+		shift := []string{"day", "night"}[i%3/2]
+		if i < 2 {
+			shift = "zebra"
+		}
+		lines = append(lines, fmt.Sprintf("%d,%d,%s,%s,%s", i/2, i%2, []string{"yes", "no"}[i*i%7%2], shift, []string{"1", "", ""}[i%3]))
+	}
+	p := must(roles(table(lines...)).Settled())
+	agree(t, "yes and no", must(p.Rows.Floats("y"))[:2], 1, 0)
+	shown := fmt.Sprint(must(p.Numeric()).Predictors, must(must(p.Compare()).Table().Display(5)), must(must(p.Compare()).Plot().Display(5)))
+	if !slices.Equal(p.Predictors, []string{"shift"}) || strings.Contains(shown, "zebra") || !strings.Contains(shown, "shift=(a rare value)") {
+		t.Errorf("predictors %q, shown as\n%s", p.Predictors, shown)
+	}
+}

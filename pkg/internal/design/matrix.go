@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -82,15 +83,31 @@ func (m *Matrix) Y() ([]float64, error) {
 }
 
 // Keep narrows the matrix, and what its Coder makes of new rows, to the
-// numbered columns, which must rise. It returns the names of the others.
+// numbered columns, which must rise. It returns the [Matrix.Discreet] names of the others.
 func (m *Matrix) Keep(columns []int) (dropped []string) {
-	for j, name := range m.Names {
+	for j := range m.Names {
 		if _, kept := slices.BinarySearch(columns, j); !kept {
-			dropped = append(dropped, name)
+			dropped = append(dropped, m.Discreet(j))
 		}
 	}
 	m.X, m.Names, m.Terms, m.recipes = lsq.Pick(m.X, columns), lsq.Pick(m.Names, columns), lsq.Pick(m.Terms, columns), lsq.Pick(m.recipes, columns)
 	return dropped
+}
+
+// FewRows is the fewest rows that a level needs to be named in a note.
+const FewRows = 5
+
+// Discreet returns a column's name for a note, which unlike a table's row cannot be
+// hidden later: a level that picks out very few rows is not spelt out.
+func (m *Matrix) Discreet(j int) string {
+	name := m.Names[j]
+	for _, p := range m.recipes[j] {
+		if p.level >= 0 && len(m.levels[p.variable]) > 1 && m.counts[p.variable][p.level] < FewRows {
+			subject := m.formula.variables[p.variable].subject()
+			name = strings.Replace(name, subject+"="+m.levels[p.variable][p.level], subject+"=(a rare value)", 1)
+		}
+	}
+	return name
 }
 
 // DropAliased removes and names the columns that earlier ones determine.

@@ -161,7 +161,11 @@ func (s *Study) Leading(w Window) *frame.Frame {
 		twoWay := find(w.TwoWay, c.Term)
 		rows.Add(c.Term, c.Estimate, c.P, stat.Mean(estimates, nil), led, flipped, find(w.Clustered, c.Term).P, twoWay.Estimate, twoWay.P)
 	}
-	return rows.Table("The largest significant coefficients in the window from " + w.Start).Noted(w.Logit.Notes...)
+	table := rows.Table("The largest significant coefficients in the window from " + w.Start).Noted(w.Logit.Notes...)
+	if table.Len() == 0 {
+		return table.Noted("None is significant at 0.05.")
+	}
+	return table
 }
 
 // find gives NaN for a term that the model could not estimate.
