@@ -8,6 +8,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"edmlab/internal/parallel"
+	"edmlab/pkg/internal/intern"
 )
 
 // Describe returns a row for each column: its kind, how many values are present,
@@ -29,7 +30,7 @@ func (c *Column) describe() []any {
 	case missing == c.Len():
 		return append(row, 0)
 	case c.kind == Text:
-		_, levels := numberTexts(c.texts)
+		_, levels := intern.Number(c.texts)
 		return append(row, len(levels))
 	case c.kind == Category:
 		used := c.Compact()

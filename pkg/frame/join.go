@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"edmlab/pkg/internal/intern"
 	"edmlab/pkg/internal/pages"
 )
 
@@ -96,7 +97,7 @@ func pairRows(keys []*Column, leftRows int, keepLeft, keepRight bool) (rowPairs,
 	keys = slices.Clone(keys)
 	for k, key := range keys {
 		if key.kind == Text { // matching needs no order, which is dear for text
-			codes, levels := numberTexts(key.texts)
+			codes, levels := intern.Number(key.texts)
 			keys[k] = Coded(key.name, codes, levels)
 		}
 	}
@@ -104,6 +105,9 @@ func pairRows(keys []*Column, leftRows int, keepLeft, keepRight bool) (rowPairs,
 	leftIDs, rightIDs := ids[:leftRows], ids[leftRows:]
 	// Missing keys get an id that only their own side has.
 	for _, key := range keys {
+		if key.MissingCount() == 0 {
+			continue
+		}
 		for i := range ids {
 			if key.Missing(i) {
 				if ids[i] = int32(count); i >= leftRows {
@@ -112,23 +116,30 @@ func pairRows(keys []*Column, leftRows int, keepLeft, keepRight bool) (rowPairs,
 			}
 		}
 	}
-	order, starts := bucket(rightIDs, count+2)
+	// Each id's right rows are a chain through next, so a lone match costs one load.
+	type chain struct{ first, length int32 }
+	chains, next := make([]chain, count+2), make([]int32, len(rightIDs))
+	for right, id := range slices.Backward(rightIDs) {
+		next[right], chains[id] = chains[id].first, chain{int32(right), chains[id].length + 1}
+	}
+	matches, used := pages.Make[chain](leftRows), make([]bool, count+2)
 	size := 0
-	for _, id := range leftIDs {
-		size += max(1, starts[id+1]-starts[id])
+	for left, id := range leftIDs {
+		matches[left], used[id] = chains[id], true
+		size += max(1, int(chains[id].length))
 	}
 	if size > len(ids)+maxJoinGrowth {
 		return rowPairs{}, fmt.Errorf("the join would make %d rows because its keys repeat in both tables: add a key, or aggregate one table first", size)
 	}
 	pairs := rowPairs{left: pages.Make[int](size)[:0], right: pages.Make[int](size)[:0]}
 	add := func(left, right int) { pairs.left, pairs.right = append(pairs.left, left), append(pairs.right, right) }
-	used := make([]bool, count+2)
-	for left, id := range leftIDs {
-		used[id] = true
-		for _, right := range order[starts[id]:starts[id+1]] {
-			add(left, right)
+	for left, match := range matches {
+		for right, more := match.first, match.length; more > 0; more-- {
+			if add(left, int(right)); more > 1 {
+				right = next[right]
+			}
 		}
-		if starts[id] == starts[id+1] {
+		if match.length == 0 {
 			if pairs.loneLeft++; keepLeft {
 				add(left, -1)
 			}

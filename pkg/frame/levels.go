@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"edmlab/pkg/internal/intern"
 )
 
 // Factor returns a column of any kind as codes into its levels, with -1 for
@@ -76,7 +78,7 @@ func (c *Column) WithLevels(levels ...string) *Column {
 	var codes []int32
 	var own []string
 	if c.kind == Text {
-		codes, own = numberTexts(c.texts)
+		codes, own = intern.Number(c.texts)
 	} else {
 		codes, own = c.Factor()
 	}

@@ -2,18 +2,15 @@ package frame
 
 import (
 	"encoding/binary"
-	"hash/maphash"
 	"slices"
 
 	"edmlab/internal/parallel"
-	"edmlab/pkg/internal/pages"
+	"edmlab/pkg/internal/intern"
 )
-
-var hashSeed = maphash.MakeSeed()
 
 // rankTexts numbers the distinct texts in the order of [Compare], with -1 for "".
 func rankTexts(values []string) (codes []int32, count int) {
-	codes, levels := numberTexts(values)
+	codes, levels := intern.Number(values)
 	entries := make([]keyedRow, len(levels))
 	for code := range entries {
 		entries[code].row = int32(code)
@@ -24,47 +21,6 @@ func rankTexts(values []string) (codes []int32, count int) {
 		recode[entry.row] = int32(rank)
 	}
 	return appendRecoded(codes[:0], codes, recode), len(levels)
-}
-
-// numberTexts numbers the distinct texts as they first appear, with -1 for "".
-func numberTexts(values []string) (codes []int32, levels []string) {
-	// Hashing first lets the processor wait for several slots at once below.
-	codes = pages.Make[int32](len(values))
-	parallel.Blocks(len(values), parallelCells/2, func(_, from, to int) {
-		for i := from; i < to; i++ {
-			codes[i] = int32(maphash.String(hashSeed, values[i]) >> 33)
-		}
-	})
-	type slot struct{ hash, next int32 } // next is the code plus one, or 0
-	slots := make([]slot, 64)
-	for i, text := range values {
-		hash := codes[i]
-		if codes[i] = -1; text == "" {
-			continue
-		}
-		at := int(hash) & (len(slots) - 1)
-		for slots[at].next != 0 && (slots[at].hash != hash || levels[slots[at].next-1] != text) {
-			at = (at + 1) & (len(slots) - 1)
-		}
-		if slots[at].next == 0 {
-			levels = append(levels, text)
-			slots[at] = slot{hash, int32(len(levels))}
-		}
-		if codes[i] = slots[at].next - 1; 2*len(levels) < len(slots) {
-			continue
-		}
-		old := slots
-		slots, levels = pages.Make[slot](4*len(old)), slices.Grow(levels, min(3*len(levels), len(values)-i))
-		for _, s := range old {
-			if s.next != 0 {
-				for at = int(s.hash) & (len(slots) - 1); slots[at].next != 0; {
-					at = (at + 1) & (len(slots) - 1)
-				}
-				slots[at] = s
-			}
-		}
-	}
-	return codes, levels
 }
 
 // sortLabels sorts entries, whose labels' keys agree in their first depth bytes,

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"math"
 	"slices"
+
+	"edmlab/pkg/internal/intern"
 )
 
 // Statistic is what a [Summary] computes.
@@ -141,7 +143,7 @@ func (c *Column) codesFor(s Statistic) (codes []int32, count int) {
 	if c.kind != Text || s == StatMode {
 		return c.Ranks()
 	}
-	codes, levels := numberTexts(c.texts)
+	codes, levels := intern.Number(c.texts)
 	return codes, len(levels)
 }
 

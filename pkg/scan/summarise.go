@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"edmlab/pkg/frame"
-	"edmlab/pkg/internal/cells"
+	"edmlab/pkg/internal/intern"
 )
 
 // Summarise makes a table as [frame.Frame.Aggregate] does, from the rows that
@@ -36,8 +36,8 @@ type grouping struct {
 	summaries    []frame.Summary
 	values       []valueCoder // of the keys, then of the summaries' inputs
 	accumulators []accumulator
-	groups       cells.Dictionary // of the keys' values, as by appendKey
-	keys         [][]float64      // by key, then group
+	groups       intern.Dictionary // of the keys' values, as by appendKey
+	keys         [][]float64       // by key, then group
 	sizes        []float64
 	ids          []int32
 }
@@ -144,7 +144,7 @@ type valueCoder struct {
 	name    string
 	kind    frame.Kind
 	settled bool // a value has been seen
-	labels  cells.Dictionary
+	labels  intern.Dictionary
 	buffer  []float64
 	byLevel []float64
 }

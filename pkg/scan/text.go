@@ -8,6 +8,7 @@ import (
 
 	"edmlab/pkg/frame"
 	"edmlab/pkg/internal/cells"
+	"edmlab/pkg/internal/intern"
 )
 
 const (
@@ -49,7 +50,7 @@ type converter struct {
 	positions    []int
 	floats       [][]float64
 	codes        [][]int32
-	dictionaries []cells.Dictionary
+	dictionaries []intern.Dictionary
 	batch        batch
 }
 
@@ -58,7 +59,7 @@ func (r *run) scanText(in input, text *cells.Reader, positions []int) error {
 	for w := range workers {
 		n := len(positions)
 		workers[w] = converter{Query: r.Query, text: text, positions: positions,
-			floats: make([][]float64, n), codes: make([][]int32, n), dictionaries: make([]cells.Dictionary, n)}
+			floats: make([][]float64, n), codes: make([][]int32, n), dictionaries: make([]intern.Dictionary, n)}
 	}
 	size := 0.0
 	return text.Each(cells.Visitor{
@@ -117,7 +118,7 @@ func (c *converter) convert(b *cells.Block) ([]*frame.Column, error) {
 		case numeric:
 			columns[j] = frame.Numbers(name, cells.WithoutCodes(c.floats[j], c.Missing))
 		default:
-			texts, distinct := c.dictionaries[j].Texts()
+			texts, distinct := cells.Texts(&c.dictionaries[j])
 			columns[j] = c.categories(name, c.codes[j], texts, distinct)
 		}
 	}

@@ -30,6 +30,9 @@ func readDelimited(source cells.Source, dialect cells.Dialect, s settings) (*fra
 	if err != nil {
 		return nil, err
 	}
+	if rows == 0 {
+		return nil, errors.New("it has column names but no rows: check the export and its filters")
+	}
 	if err := g.rereadUnsettled(dialect, rows); err != nil {
 		return nil, err
 	}
@@ -103,8 +106,9 @@ func planColumns(h cells.Header, names []string, asText []bool) []*rawColumn {
 	usual := byte('.')
 	var undecided []*rawColumn
 	for j := range columns {
-		columns[j] = &rawColumn{index: j}
-		if asText[j] || roleOf(names[j]) != noRole {
+		role := roleOf(names[j])
+		columns[j] = &rawColumn{index: j, person: role == personRole}
+		if asText[j] || role != noRole {
 			continue
 		}
 		switch mark, plain := sampleMark(h.Sample, j); {

@@ -86,7 +86,7 @@ func (g *gathering) lacksLabels(row []string, from int) bool {
 
 func (g *gathering) occursOnce(column, at int) bool {
 	c := g.columns[column]
-	return c.mark != 0 || !slices.Contains(c.codes[:at], c.codes[at])
+	return c.mark != 0 || !slices.ContainsFunc(c.codes[:at], func(code int32) bool { return c.texts[code] == c.texts[c.codes[at]] })
 }
 
 // summarises reports whether, in most plain columns, a row holds the sum or the

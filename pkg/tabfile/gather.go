@@ -10,6 +10,7 @@ import (
 
 	"edmlab/internal/parallel"
 	"edmlab/pkg/internal/cells"
+	"edmlab/pkg/internal/intern"
 	"edmlab/pkg/internal/pages"
 )
 
@@ -26,6 +27,7 @@ const (
 type rawColumn struct {
 	index  int
 	mark   byte // the decimal mark of a plain column; 0 for a coded one
+	person bool // the cells identify people, so few repeat
 	floats []float64
 	codes  []int32
 	texts  []string
@@ -40,7 +42,7 @@ type progress struct {
 
 type worker struct {
 	progress     []progress
-	dictionaries []cells.Dictionary
+	dictionaries []intern.Dictionary
 }
 
 // span records a block after its text is gone.
@@ -75,7 +77,10 @@ func gather(r *cells.Reader, source cells.Source, columns []*rawColumn, rows int
 	for w := range g.workers {
 		g.workers[w] = worker{
 			progress:     slices.Repeat([]progress{{firstOdd: math.MaxInt}}, len(columns)),
-			dictionaries: make([]cells.Dictionary, len(columns)),
+			dictionaries: make([]intern.Dictionary, len(columns)),
+		}
+		for j, c := range columns {
+			g.workers[w].dictionaries[j].KeepRepeats = c.person
 		}
 	}
 	g.resize(rows)
@@ -126,7 +131,10 @@ func (g *gathering) likelyRows() int {
 	// The first rows may be far shorter than the rest, so trust them only so far.
 	const trustedCells = 10 << 20
 	projected := int(float64(g.rows) * float64(g.source.Likely) / float64(g.size) * 1.02)
-	return max(g.rows, g.capacity+g.capacity/8, min(projected, max(64*g.rows, trustedCells/len(g.columns))))
+	if projected > max(64*g.rows, trustedCells/len(g.columns)) {
+		return 4 * g.rows
+	}
+	return max(g.rows, g.capacity+g.capacity/8, projected)
 }
 
 func (g *gathering) resize(capacity int) {
@@ -195,15 +203,15 @@ func (g *gathering) finish(j int) {
 		for code := range recode[w] {
 			recode[w][code] = all.Code(own.Cell(code))
 		}
-		*own = cells.Dictionary{}
+		*own = intern.Dictionary{}
 	}
 	for _, s := range g.spans {
 		if s.worker > 0 {
 			recodeInPlace(c.codes[s.FirstRow:s.FirstRow+s.rows], recode[s.worker])
 		}
 	}
-	c.texts, _ = all.Texts()
-	*all = cells.Dictionary{}
+	c.texts, _ = cells.Texts(all)
+	*all = intern.Dictionary{}
 }
 
 func recodeInPlace(codes, recode []int32) {

@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"unicode"
 
 	"edmlab/pkg/frame"
 	"edmlab/pkg/internal/cells"
@@ -67,7 +68,7 @@ func (c *spellings) note(format string, args ...any) {
 
 // read tries the cells as numbers, and then as dates.
 func (c *spellings) read() {
-	if c.role != noRole && allDigits(c.texts) {
+	if c.role != noRole && allDigits(c.texts) || c.role == personRole && mostlyLettered(c.texts) {
 		return
 	}
 	if c.numbers = readMost(c, func(text string) (cells.Number, bool) {
@@ -90,6 +91,17 @@ func (c *spellings) read() {
 	if len(c.misfits) > 0 {
 		c.shown = conventions{}
 	}
+}
+
+// mostlyLettered reports whether most texts are like S001.
+func mostlyLettered(texts []string) bool {
+	count := 0
+	for _, text := range texts {
+		if text != "" && unicode.IsLetter(rune(text[0])) && unicode.IsDigit(rune(text[len(text)-1])) {
+			count++
+		}
+	}
+	return 2*count > len(texts)
 }
 
 // readMost returns each text as read by readOne, or nil unless half of the cells

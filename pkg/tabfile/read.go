@@ -156,7 +156,7 @@ func (s settings) applyToTyped(d *frame.Frame) (*frame.Frame, error) {
 }
 
 func allDigits(texts []string) bool {
-	return !slices.ContainsFunc(texts, func(text string) bool { return strings.Trim(text, "0123456789") != "" })
+	return !slices.ContainsFunc(texts, func(text string) bool { return !cells.AllDigits(text) })
 }
 
 func allWhole(values []float64) bool {

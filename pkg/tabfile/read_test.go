@@ -200,6 +200,7 @@ func TestRefusalsNameTheCause(t *testing.T) {
 		"open quote":        {text: marks + "\"y,6\nz,1\n", phrases: []string{"line 22", "never closed"}},
 		"no header":         {text: "s1,F,7\ns2,M,8\ns3,F,5\n", phrases: []string{"line 1 looks like data"}},
 		"empty":             {text: "\n \n", phrases: []string{"empty"}},
+		"no rows":           {text: "k,mark\n", phrases: []string{"no rows"}},
 		"misspelt option":   {text: marks, options: Options{Text: []string{"marc"}}, phrases: []string{`"mark"`}},
 		"old Excel":         {text: "\xd0\xcf\x11\xe0\xa1\xb1", phrases: []string{".xls", "save it as .xlsx"}},
 		"SPSS":              {text: "$FL2@(#)", phrases: []string{"SPSS", "CSV"}},
@@ -211,8 +212,8 @@ func TestRefusalsNameTheCause(t *testing.T) {
 		"cut-off Parquet":   {text: "PAR1\x15\x00\x15 and no footer", phrases: []string{"cut off"}},
 		"too wide":          {text: strings.Repeat("a,", 30_000) + "\n", phrases: []string{"limit of 20000 columns"}},
 		"too long a cell":   {text: marks + strings.Repeat("x", 2<<20) + ",1\n", phrases: []string{"line 22", "limit of 1 MB"}},
-		"too packed a gzip": {text: string(gzipped(marks + strings.Repeat("a longer cell than most,2\n", 3<<19))), phrases: []string{"200 times"}},
-		"too packed":        {text: string(zipped("a.csv", strings.Repeat("1,2\n", 9<<20))), phrases: []string{"200 times"}},
+		"too packed a gzip": {text: string(gzipped(marks + strings.Repeat("a longer cell than most,2\n", 1<<20))), phrases: []string{"200 times"}},
+		"too packed":        {text: string(zipped("a.csv", strings.Repeat("1,2\n", 3<<20))), phrases: []string{"200 times"}},
 	} {
 		t.Run(name, func(t *testing.T) { wantError(t, "a.csv", []byte(c.text), c.options, c.phrases...) })
 	}

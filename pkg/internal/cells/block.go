@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"fmt"
 	"slices"
+
+	"edmlab/pkg/internal/intern"
 )
 
 // margin is the spare room before and after a block's text, which lets cells be
@@ -62,6 +64,11 @@ func (b *Block) Row(row int) []string {
 		texts[column] = Text(b.Cell(row, column))
 	}
 	return texts
+}
+
+// Codes writes the codes of a column's cells from row from on into out.
+func (b *Block) Codes(column, from int, d *intern.Dictionary, out []int32) {
+	d.Codes(b.data, b.ends[from*b.width+column:], b.width, out)
 }
 
 // Tail returns a lasting copy of up to n last rows, good for [Block.Row].

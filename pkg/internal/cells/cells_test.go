@@ -198,18 +198,3 @@ func TestReadDate(t *testing.T) {
 		}
 	}
 }
-
-func TestDictionaryNumbersCellsByFirstSight(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
-		var d Dictionary
-		want := map[string]int32{}
-		for _, cell := range rapid.SliceOfN(rapid.StringMatching(`(longer ){0,2}[ab\x00]{0,6}`), 0, 300).Draw(t, "cells") {
-			if _, seen := want[cell]; !seen {
-				want[cell] = int32(len(want))
-			}
-			if got := d.Code([]byte(cell)); got != want[cell] || string(d.Cell(int(got))) != cell {
-				t.Fatalf("%q has code %d, want %d", cell, got, want[cell])
-			}
-		}
-	})
-}

@@ -36,13 +36,13 @@ func ReadDate(text string) (Date, bool) {
 	var d Date
 	a, b, c := parts[0], parts[1], parts[2]
 	switch {
-	case len(a) == 4 && allDigits(a):
+	case len(a) == 4 && AllDigits(a):
 		d.DayFirst = days(a, b, c)
 		d.MonthFirst = d.DayFirst
-	case !allDigits(b) && monthNumber(b) > 0:
+	case !AllDigits(b) && monthNumber(b) > 0:
 		d.DayFirst = days(c, b, a)
 		d.MonthFirst = d.DayFirst
-	case !allDigits(a):
+	case !AllDigits(a):
 		d.DayFirst = days(c, a, b)
 		d.MonthFirst = d.DayFirst
 	case len(c) == 2 && strings.Contains(text, ".") && len(a)+len(b) < 4:
@@ -97,7 +97,7 @@ func days(yearText, monthText, dayText string) float64 {
 // monthNumber reads a month's number or its name, whole or shortened, in
 // English, Spanish or Portuguese. It returns 0 for anything else.
 func monthNumber(text string) int {
-	if allDigits(text) && len(text) <= 2 {
+	if AllDigits(text) && len(text) <= 2 {
 		month, _ := strconv.Atoi(text)
 		return month
 	}

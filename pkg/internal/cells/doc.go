@@ -5,7 +5,7 @@
 // [Find] finds the text inside a plain, gzipped or zipped file. A [Reader] works
 // out its separator and header, cuts the rest into chunks of whole rows, and
 // hands each to a worker as a [Block], whose columns convert straight to numbers
-// or to codes in a [Dictionary].
+// or to codes in a dictionary.
 package cells
 
 // Limits on any file, far above real use.

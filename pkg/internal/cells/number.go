@@ -80,7 +80,8 @@ func narrowed(r rune) rune {
 
 func isDigit(r rune) bool { return '0' <= r && r <= '9' }
 
-func allDigits(text string) bool {
+// AllDigits reports whether text holds nothing but digits.
+func AllDigits(text string) bool {
 	return !strings.ContainsFunc(text, func(r rune) bool { return !isDigit(r) })
 }
 
@@ -117,7 +118,7 @@ func readDigits(text string) Number {
 	}
 	digits, ok := ungrouped(whole)
 	value, err := strconv.ParseFloat(digits+"."+fraction+exponent, 64)
-	if !ok || !allDigits(fraction) || err != nil || strings.Contains(exponent, "_") {
+	if !ok || !AllDigits(fraction) || err != nil || strings.Contains(exponent, "_") {
 		return Number{}
 	}
 	n.Value, n.Grouped = value, value
@@ -129,17 +130,17 @@ func readDigits(text string) Number {
 }
 
 func leadsThousands(digits string) bool {
-	return len(digits) >= 1 && len(digits) <= 3 && digits[0] != '0' && allDigits(digits)
+	return len(digits) >= 1 && len(digits) <= 3 && digits[0] != '0' && AllDigits(digits)
 }
 
 // ungrouped returns digits without the one separator between their thousands.
 func ungrouped(text string) (digits string, ok bool) {
 	at := strings.IndexAny(text, "., '")
 	if at < 0 {
-		return text, allDigits(text)
+		return text, AllDigits(text)
 	}
 	groups := strings.Split(text, text[at:at+1])
-	misfit := func(group string) bool { return len(group) != 3 || !allDigits(group) }
+	misfit := func(group string) bool { return len(group) != 3 || !AllDigits(group) }
 	return strings.Join(groups, ""), leadsThousands(groups[0]) && !slices.ContainsFunc(groups[1:], misfit)
 }
 

@@ -33,7 +33,7 @@ const (
 // Packed data may unpack to FreeUnpackedSize, or to MaxUnpackRatio times its own
 // size if that is more. Real tables shrink 5 to 30 times.
 const (
-	FreeUnpackedSize = 32 << 20
+	FreeUnpackedSize = 8 << 20
 	MaxUnpackRatio   = 200
 )
 

@@ -11,6 +11,8 @@ import (
 
 	"golang.org/x/net/html/charset"
 	"golang.org/x/text/unicode/norm"
+
+	"edmlab/pkg/internal/intern"
 )
 
 // asciiCompatible returns r so that separators, quotes and digits are single
@@ -37,6 +39,18 @@ func Text(raw []byte) string {
 		}
 	}
 	return Tidy(Decode(raw))
+}
+
+// Texts returns the [Text] of a dictionary's cells, by code, and whether those
+// that differed still do.
+func Texts(d *intern.Dictionary) (texts []string, distinct bool) {
+	texts, distinct = d.Strings(), true
+	for code := range texts {
+		if cell := d.Cell(code); !isTidy(cell) {
+			texts[code], distinct = Text(cell), false
+		}
+	}
+	return texts, distinct
 }
 
 // Decode returns UTF-8 or Windows-1252 bytes as a string.
