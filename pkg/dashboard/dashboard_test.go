@@ -91,6 +91,7 @@ func TestKeyboardAndTouchMoveOnlyTheirOwnExplorer(t *testing.T) {
 	page.Do(chromedp.Tap(chromedp.CSS("input"))) // in the middle of the slider
 	expect(headlines, "setting [1 0]; setting [0 1]")
 
+	expect(`document.querySelectorAll(":is(input, select)[data-lm-suppress-shortcuts]").length`, "4") // for JupyterLab
 	expect(`window.ran`, "undefined")
 	expect(`document.documentElement.scrollWidth`, fmt.Sprint(browsertest.PhoneWidth))
 	expect(`performance.getEntriesByType("resource").length`, "0")

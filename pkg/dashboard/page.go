@@ -17,6 +17,10 @@ var (
 	script string
 )
 
+// controlAttributes keep a reloaded page from restoring a control without its view,
+// and JupyterLab from taking the arrow keys, for which it looks at the control itself.
+const controlAttributes = `autocomplete="off" data-lm-suppress-shortcuts`
+
 // pageData is what the script reads. A view is a list of places in Pieces, so
 // that HTML which several views share is stored once.
 type pageData struct {
@@ -46,9 +50,8 @@ func (e *Explorer) Display(minGroup int) (map[string]string, error) {
 	}
 
 	var page strings.Builder
-	// The classes stop Jupyter from typesetting text between dollar signs, and the
-	// data attribute from taking the arrow keys for itself.
-	fmt.Fprintf(&page, `<div class="edmlab-explorer tex2jax_ignore mathjax_ignore" role="group" aria-label="%s" data-lm-suppress-shortcuts>`+
+	// The classes stop Jupyter from typesetting text between dollar signs.
+	fmt.Fprintf(&page, `<div class="edmlab-explorer tex2jax_ignore mathjax_ignore" role="group" aria-label="%s">`+
 		`<style>%s</style><p class="title">%[1]s</p><div class="controls">`, html.EscapeString(e.title), style)
 	for _, c := range e.controls {
 		data.Options = append(data.Options, c.escapedOptions())
@@ -80,7 +83,7 @@ func (c Control) html() string {
 	label, options := html.EscapeString(c.Label), c.escapedOptions()
 	if c.Slider {
 		return fmt.Sprintf(`<label><span>%s <b aria-hidden="true">%s</b></span>`+
-			`<input type="range" min="0" max="%d" value="%d" aria-valuetext="%[2]s" autocomplete="off"></label>`,
+			`<input type="range" min="0" max="%d" value="%d" aria-valuetext="%[2]s" `+controlAttributes+`></label>`,
 			label, options[c.Start], len(options)-1, c.Start)
 	}
 	var menu strings.Builder
@@ -91,7 +94,7 @@ func (c Control) html() string {
 		}
 		fmt.Fprintf(&menu, `<option value="%d"%s>%s</option>`, i, selected, option)
 	}
-	return fmt.Sprintf(`<label><span>%s</span><select autocomplete="off">%s</select></label>`, label, menu.String())
+	return fmt.Sprintf(`<label><span>%s</span><select `+controlAttributes+`>%s</select></label>`, label, menu.String())
 }
 
 func (v View) pieces(axis scale, minGroup int) ([]string, error) {

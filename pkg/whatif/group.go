@@ -25,7 +25,7 @@ func groupsOf(about subject, name string, rows []int) ([]group, error) {
 		return nil, fmt.Errorf("groups: %w", err)
 	}
 	column = column.Take(rows).Compact()
-	if _, distinct := column.Ranks(); distinct > mostLevels && column.Kind() == frame.Number {
+	if _, distinct := column.Ranks(); distinct > mostLevels/2 && column.Kind() == frame.Number {
 		column = thirds(column)
 	}
 	codes, levels := column.Factor()
@@ -34,7 +34,9 @@ func groupsOf(about subject, name string, rows []int) ([]group, error) {
 		g := &groups[(int(code)+len(groups))%len(groups)]
 		g.rows = append(g.rows, rows[i])
 	}
-	return pooled(slices.DeleteFunc(groups, func(g group) bool { return len(g.rows) == 0 }), fewestAlike*count(about.students)), nil
+	// Below about thirty students an interval says little, but a small file has no larger groups.
+	fewest := max(fewestAlike, min(30, len(rows)/20)) * count(about.students)
+	return pooled(slices.DeleteFunc(groups, func(g group) bool { return len(g.rows) == 0 }), fewest), nil
 }
 
 // pooled gathers the groups smaller than fewest, and those past the largest
