@@ -27,7 +27,7 @@ const (
 type rawColumn struct {
 	index  int
 	mark   byte // the decimal mark of a plain column; 0 for a coded one
-	person bool // the cells identify people, so few repeat
+	person bool // the cells identify people, so few repeat, and each row gets its own code
 	floats []float64
 	codes  []int32
 	texts  []string
@@ -78,9 +78,6 @@ func gather(r *cells.Reader, source cells.Source, columns []*rawColumn, rows int
 		g.workers[w] = worker{
 			progress:     slices.Repeat([]progress{{firstOdd: math.MaxInt}}, len(columns)),
 			dictionaries: make([]intern.Dictionary, len(columns)),
-		}
-		for j, c := range columns {
-			g.workers[w].dictionaries[j].KeepRepeats = c.person
 		}
 	}
 	g.resize(rows)
@@ -150,6 +147,9 @@ func (g *gathering) resize(capacity int) {
 	// One allocation for all the columns is long enough for huge pages.
 	floats, codes := pages.Make[float64](plain*capacity), pages.Make[int32]((len(g.columns)-plain)*capacity)
 	for _, c := range g.columns {
+		if c.person {
+			c.texts, _ = moved(c.texts, pages.Make[string](capacity), capacity)
+		}
 		if c.mark == 0 {
 			c.codes, codes = moved(c.codes, codes, capacity)
 		} else {
@@ -171,7 +171,9 @@ func (g *gathering) store(worker int, b *cells.Block) error {
 	for from := 0; from < b.Rows; from += tileRows {
 		start, end := b.FirstRow+from, b.FirstRow+min(b.Rows, from+tileRows)
 		for j, c := range g.columns {
-			if c.mark == 0 {
+			if c.person {
+				b.Texts(c.index, from, c.texts[start:end])
+			} else if c.mark == 0 {
 				b.Codes(c.index, from, &w.dictionaries[j], c.codes[start:end])
 			} else if p := &w.progress[j]; p.firstOdd > start {
 				if done := b.Numbers(c.index, from, c.mark, c.floats[start:end], &p.decimals); start+done < end {
@@ -195,6 +197,13 @@ func (g *gathering) finish(j int) {
 		return
 	}
 	c.codes = c.codes[:g.rows]
+	if c.person {
+		c.texts = c.texts[:g.rows]
+		for row := range c.codes {
+			c.codes[row] = int32(row)
+		}
+		return
+	}
 	all := &g.workers[0].dictionaries[j]
 	recode := make([][]int32, len(g.workers))
 	for w := 1; w < len(g.workers); w++ {

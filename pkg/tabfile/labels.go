@@ -46,11 +46,23 @@ func (c *spellings) labels(coded bool) *frame.Column {
 }
 
 func (c *spellings) asText() *frame.Column {
+	if countsUp(c.codes) {
+		return frame.Texts(c.name, slices.Clip(c.texts[:len(c.codes)]))
+	}
 	texts := pages.Make[string](len(c.codes))
 	for i, code := range c.codes {
 		texts[i] = c.texts[code]
 	}
 	return frame.Texts(c.name, texts)
+}
+
+func countsUp(codes []int32) bool {
+	for i, code := range codes {
+		if int(code) != i {
+			return false
+		}
+	}
+	return true
 }
 
 // asCategory joins the spellings of each category under the commonest.

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"slices"
+	"strings"
 
 	"edmlab/pkg/internal/intern"
 )
@@ -69,6 +70,24 @@ func (b *Block) Row(row int) []string {
 // Codes writes the codes of a column's cells from row from on into out.
 func (b *Block) Codes(column, from int, d *intern.Dictionary, out []int32) {
 	d.Codes(b.data, b.ends[from*b.width+column:], b.width, out)
+}
+
+// Texts writes the [Text] of a column's cells from row from on into out.
+func (b *Block) Texts(column, from int, out []string) {
+	size := 0
+	for i := range out {
+		size += len(b.Cell(from+i, column))
+	}
+	var shared strings.Builder
+	shared.Grow(size)
+	for i := range out {
+		if cell := b.Cell(from+i, column); isTidy(cell) {
+			shared.Write(cell)
+			out[i] = shared.String()[shared.Len()-len(cell):]
+		} else {
+			out[i] = Text(cell)
+		}
+	}
 }
 
 // Tail returns a lasting copy of up to n last rows, good for [Block.Row].

@@ -33,6 +33,11 @@ func Text(raw []byte) string {
 	if isTidy(raw) {
 		return string(raw)
 	}
+	if last := len(raw) - 1; last > 0 && raw[last] == '\r' && raw[last-1] != '\r' {
+		return Text(raw[:last])
+	} else if last > 0 && raw[0] == '"' && bytes.IndexByte(raw[1:], '"') == last-1 && isTidy(raw[1:last]) {
+		return string(raw[1:last])
+	}
 	if len(raw) > 0 && raw[0] == '"' {
 		if length := quotedLength(raw); length > 0 {
 			raw = append(bytes.ReplaceAll(raw[1:length-1], []byte(`""`), []byte(`"`)), raw[length:]...)

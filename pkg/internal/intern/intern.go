@@ -15,9 +15,6 @@ import (
 // Dictionary numbers the distinct cells that it meets, from 0. The zero value is
 // ready for use by one goroutine.
 type Dictionary struct {
-	// KeepRepeats gives every cell a new code, which is quicker where few repeat.
-	KeepRepeats bool
-
 	slots []slot
 	text  []byte
 	ends  []int
@@ -58,12 +55,7 @@ func (d *Dictionary) Reset() {
 }
 
 // Code returns a cell's code, giving it the next one if it is new.
-func (d *Dictionary) Code(cell []byte) int32 {
-	if d.KeepRepeats {
-		return d.add(cell)
-	}
-	return d.find(keyOf(cell), cell)
-}
+func (d *Dictionary) Code(cell []byte) int32 { return d.find(keyOf(cell), cell) }
 
 func (d *Dictionary) add(cell []byte) int32 {
 	if len(d.ends) == cap(d.ends) {
