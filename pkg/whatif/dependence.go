@@ -35,6 +35,9 @@ func (m *RiskModel) Dependence(columns ...string) (Dependences, error) {
 			return nil, err
 		}
 		column := columnOf(m.subject.rows, m.subject.inputs[j])
+		if !m.subject.changes(column.Name()) {
+			return nil, m.subject.unused(column.Name())
+		}
 		grid := newLimit(m.subject, column.Name()).grid(column.Kind())
 		if len(grid) < 2 {
 			continue
@@ -111,6 +114,6 @@ func (m *RiskModel) Leading(answers Answers, importance *eval.Importance, most i
 			names = append(names, m.subject.inputs[i])
 		}
 	}
-	names = slices.DeleteFunc(distinct(names), func(name string) bool { return !slices.Contains(m.subject.inputs, name) })
+	names = slices.DeleteFunc(distinct(names), func(name string) bool { return !m.subject.changes(name) })
 	return names[:min(most, len(names))]
 }

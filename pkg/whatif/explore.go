@@ -97,7 +97,7 @@ func (e *exploration) addDials(scenarios []string) error {
 		}
 		for _, c := range changes {
 			name := c.column.Name()
-			if e.bounds[name] != nil || !slices.Contains(e.about.inputs, name) || len(e.dials) == mostDials {
+			if e.bounds[name] != nil || !e.about.changes(name) || len(e.dials) == mostDials {
 				continue
 			}
 			e.bounds[name] = newLimit(e.about, name)
@@ -161,6 +161,21 @@ func newDial(c change, l *limit) dial {
 	}
 	d.Options[d.Start] = "as it is"
 	return d
+}
+
+// Nudge makes up a scenario for a demonstration: a small rise in the first input
+// that is a number with many values. It returns none if there is no such input.
+func Nudge(model Model) ([]string, error) {
+	about, err := model.about()
+	if err != nil {
+		return nil, err
+	}
+	for _, name := range about.inputs {
+		if l := newLimit(about, name); columnOf(about.rows, name).Kind() == frame.Number && l.distinct > mostLevels {
+			return []string{name + "+" + frame.FormatNumber(l.step())}, nil
+		}
+	}
+	return nil, nil
 }
 
 // step is a round number near a third of a standard deviation.

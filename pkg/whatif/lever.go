@@ -48,7 +48,7 @@ func (m *RiskModel) newLever(text string) (lever, error) {
 	switch {
 	case slices.Contains(m.study.Protected, name) || slices.Contains(m.study.Without(warning.Protected), name):
 		return l, errors.New("that column is protected, and no student is asked to change it")
-	case !slices.Contains(m.subject.inputs, name):
+	case !m.subject.changes(name):
 		return l, m.subject.unused(name)
 	}
 	l.values, l.limit = valuesOf(l.column), newLimit(m.subject, name)

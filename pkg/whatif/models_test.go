@@ -64,6 +64,10 @@ func TestRetentionScenariosRaiseSurvivalToThePowerOfTheHazardRatio(t *testing.T)
 	if shown := must(answers.Curves().Display(5))["image/svg+xml"]; !strings.Contains(shown, "mathematics+20") || strings.Contains(shown, "language") {
 		t.Error("the curves are not those of the answered scenarios")
 	}
+	model := must(whatif.Retention(cox, 3, 1))
+	if a := ask(model, must(whatif.Nudge(model))[0]); !strings.HasPrefix(a.Scenario, "mathematics+") || a.Refusal != "" {
+		t.Errorf("the made-up scenario gives %v", a)
+	}
 	_, err := whatif.Retention(cox, 99, 1)
 	wantError(t, err, "cannot say who has left by 99")
 }

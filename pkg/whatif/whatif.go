@@ -74,8 +74,16 @@ type subject struct {
 	leftOut  []eval.Finding // why some columns are not among inputs
 }
 
-// unused says that a column is no input, and why if that is known.
+// changes reports whether a column is an input that can be given other values.
+func (about subject) changes(column string) bool {
+	return slices.Contains(about.inputs, column) && columnOf(about.rows, column).Kind() != frame.Date
+}
+
+// unused says why a column cannot be changed.
 func (about subject) unused(column string) error {
+	if slices.Contains(about.inputs, column) {
+		return refuse("%s holds dates, which cannot be changed", column)
+	}
 	for _, f := range about.leftOut {
 		if f.Column == column {
 			return refuse("%s is kept out of the model (%s; see ignore and keep)", column, f.Flaw)
