@@ -321,10 +321,15 @@ var errNoRows = errors.New("the file to score has no rows")
 // Outcome names the outcome's column.
 func (s *Study) Outcome() string { return s.records.outcome }
 
-// IDs names each of Rows: by the identifier, or else by its row in the table, from 1.
+// IDs names each of Rows: by the identifier, or else by [Study.RowNumbers].
 func (s *Study) IDs() *frame.Column {
 	if ids, err := s.Rows.Col(s.Model.id); s.Model.id != "" && err == nil {
 		return ids.AsText()
 	}
+	return s.RowNumbers()
+}
+
+// RowNumbers gives the place of each of Rows in the table, from 1.
+func (s *Study) RowNumbers() *frame.Column {
 	return frame.Ints("row", take(span(1, s.records.all.Len()+1), s.records.known))
 }

@@ -183,14 +183,16 @@ func (r *Recourse) All() (*Plans, error) {
 	return p, err
 }
 
-// List has the columns id, risk, new risk and changes. It lists individuals.
+// List has the columns id, risk, new risk, changes and row, which tells apart the
+// rows of one student. It lists individuals.
 func (p *Plans) List() (*frame.Frame, error) {
 	rows := each(p.Each, func(plan Plan) int { return plan.Row })
 	list, err := frame.New(
 		p.recourse.model.study.IDs().Take(rows).Named("id"),
 		frame.Numbers("risk", each(p.Each, func(plan Plan) float64 { return plan.Risk })),
 		frame.Numbers("new risk", each(p.Each, func(plan Plan) float64 { return plan.NewRisk })),
-		frame.Texts("changes", each(p.Each, func(plan Plan) string { return cmp.Or(strings.Join(plan.Changes, "; "), noPlan) })))
+		frame.Texts("changes", each(p.Each, func(plan Plan) string { return cmp.Or(strings.Join(plan.Changes, "; "), noPlan) })),
+		p.recourse.model.study.RowNumbers().Take(rows))
 	if err != nil {
 		return nil, err
 	}
