@@ -13,6 +13,7 @@ type wireColumn struct {
 	Floats        []float64
 	Codes         []int32
 	Levels, Texts []string
+	Share         bool
 }
 
 type wireFrame struct {
@@ -32,7 +33,7 @@ func (d *Frame) MarshalBinary() ([]byte, error) {
 		wire.People = d.people.floats
 	}
 	for _, c := range d.columns {
-		wire.Columns = append(wire.Columns, wireColumn{c.name, c.blank, c.kind, c.floats, c.codes, c.levels, c.texts})
+		wire.Columns = append(wire.Columns, wireColumn{c.name, c.blank, c.kind, c.floats, c.codes, c.levels, c.texts, c.share})
 	}
 	var buffer bytes.Buffer
 	err := gob.NewEncoder(&buffer).Encode(wire)
@@ -61,7 +62,8 @@ func (d *Frame) UnmarshalBinary(encoded []byte) error {
 			}
 			c = Coded(w.Name, w.Codes, w.Levels)
 		}
-		columns[j] = c.BlankAs(w.Blank)
+		c.blank, c.share = w.Blank, w.Share
+		columns[j] = c
 	}
 	decoded, err := New(columns...)
 	if err != nil {

@@ -36,6 +36,7 @@ type Column struct {
 	levels []string
 	texts  []string
 	blank  string
+	share  bool
 }
 
 // Numbers returns a number column. NaN is missing.
@@ -102,6 +103,17 @@ func (c *Column) BlankAs(word string) *Column {
 
 // Blank returns the word set by [Column.BlankAs], or "".
 func (c *Column) Blank() string { return c.blank }
+
+// AsShare returns a column of fractions that a workbook shows as percentages.
+// Its values stay fractions, there and everywhere else.
+func (c *Column) AsShare() *Column {
+	marked := *c
+	marked.share = true
+	return &marked
+}
+
+// IsShare reports whether the column came from [Column.AsShare].
+func (c *Column) IsShare() bool { return c.share }
 
 // Floats returns the values of a number or date column, and nil for others.
 func (c *Column) Floats() []float64 { return c.floats }

@@ -201,6 +201,8 @@ func (b *bookWriter) cells(c *frame.Column) func(row int) any {
 			v, format = v-epoch1900, "yyyy-mm-dd"
 		case c.Kind() == frame.Date:
 			v, format = v-epoch1900, "yyyy-mm-dd hh:mm:ss"
+		case c.IsShare():
+			format = "0%"
 		case size >= 1e15 || size > 0 && size < 10*math.Pow10(-decimals) && size < 0.001:
 			format = "0.00E+00"
 		case size > 0 && size < math.Pow10(-decimals):

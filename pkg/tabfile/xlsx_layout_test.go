@@ -4,6 +4,7 @@ package tabfile_test
 
 import (
 	"bytes"
+	"errors"
 	"slices"
 	"strings"
 	"testing"
@@ -32,5 +33,23 @@ func TestLongTextGetsRoomAndLongTablesAFilter(t *testing.T) {
 	}
 	if names := book.GetDefinedName(); len(names) != 1 || !strings.HasSuffix(names[0].RefersTo, "$A$1:$A$31") {
 		t.Errorf("the filter covers %+v", names)
+	}
+}
+
+func TestASharesCellIsAFractionShownAsAPercentage(t *testing.T) {
+	sent, err := frame.Table("", frame.Numbers("risk", []float64{0.0004, 0.9371}).AsShare()).Take([]int{1, 0}).MarshalBinary()
+	var list frame.Frame
+	var saved bytes.Buffer
+	if err := errors.Join(err, list.UnmarshalBinary(sent), tabfile.WriteXLSX(&saved, tabfile.Sheet{Name: "list", Table: &list})); err != nil {
+		t.Fatal(err)
+	}
+	book, err := excelize.OpenReader(&saved)
+	if err != nil {
+		t.Fatal(err)
+	}
+	shown, _ := book.GetCols("list")
+	stored, _ := book.GetCellValue("list", "A2", excelize.Options{RawCellValue: true})
+	if !slices.Equal(shown[0], []string{"risk", "94%", "0%"}) || stored != "0.9371" || list.Records()[1][0] != "0.9371" {
+		t.Errorf("shown %v, stored %s, as text %v", shown, stored, list.Records())
 	}
 }

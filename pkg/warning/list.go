@@ -267,7 +267,7 @@ func (l *List) Top(n int) *frame.Frame {
 }
 
 func (l *List) leadingColumns() []*frame.Column {
-	return []*frame.Column{l.ids, frame.Numbers("risk", l.Risks), frame.Texts("reasons", l.raising)}
+	return []*frame.Column{l.ids, frame.Numbers("risk", l.Risks).AsShare(), frame.Texts("reasons", l.raising)}
 }
 
 // Importance ranks the inputs by their mean absolute Shapley value.

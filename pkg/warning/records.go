@@ -56,7 +56,7 @@ func (t Task) readRecords(d *frame.Frame) (records, error) {
 			return r, fmt.Errorf("the outcome %q is under both atRisk and pending: give it one meaning", level)
 		}
 	}
-	r.meaning = t.Outcome + " is " + strings.Join(atRisk, " or ")
+	r.meaning = t.Outcome + " is " + strings.Join(respelled(outcome, atRisk), " or ")
 	waits := make([]bool, len(codes))
 	for row, code := range codes {
 		waits[row] = code < 0 || pending[code]
@@ -113,6 +113,18 @@ func levelsMeant(c *frame.Column, typed []string) ([]bool, error) {
 		}
 	}
 	return meant, nil
+}
+
+// respelled returns the typed values as the column spells them. A bound stays as typed.
+func respelled(c *frame.Column, typed []string) []string {
+	_, levels := c.Factor()
+	values := slices.Clone(typed)
+	for i, value := range typed {
+		if code, err := c.Level(value); err == nil && !bound.MatchString(value) {
+			values[i] = levels[code]
+		}
+	}
+	return values
 }
 
 func number(label string) (float64, bool) {
