@@ -194,7 +194,7 @@ func TestTotalsBecomeRates(t *testing.T) {
 
 func TestBadPanelsAreExplained(t *testing.T) {
 	for text, want := range map[string]string{
-		"u,t,y,x;A,1,1,1;B,1,1,1;A,1,2,2":    "rows 1 and 3 repeat u A in t 1",
+		"u,t,y,x;A,1,1,1;B,1,1,1;A,1,2,2":    "rows 1 and 3 have the same u in t 1",
 		"u,t,y,x;A,1,1,1;A,2,n/a,2":          `row 2 holds "n/a"`,
 		"u,t,y,x;A,1,1,1;A,2,2,?;A,3,2,4":    `row 2 holds "?"`,
 		"u,t,y,x;A,1,1,1;B,1,1,1":            "at least two periods",
@@ -204,7 +204,7 @@ func TestBadPanelsAreExplained(t *testing.T) {
 		"u,t,y,x;A,1,1,5;A,2,2,5;B,2,2,7":    "x is constant",
 		"u,t,y,x;A,1,1,5;A,3,2,6;B,2,2,7":    "3 of 6 unit-periods have no row",
 		"u,t,y,x;A,1,1,5;A,2,2,;A,3,2,7":     "x is missing in 1 of 3",
-		"u,t,y,x,k;A,1,1,5,one;A,2,2,6,more": "do not hold numbers: k",
+		"u,t,y,x,k;A,1,1,5,one;A,2,2,6,more": "hold no amounts: k",
 	} {
 		panel, err := analogy.NewPanel(table(text), roles)
 		if err == nil {
@@ -257,4 +257,19 @@ func TestEveryResultShowsAndReportsNameNoUnit(t *testing.T) {
 			t.Fatalf("a report names a unit: %s", report[max(0, at-100):at+20])
 		}
 	})
+}
+
+func TestUnnamedCausesLeaveOutCodesConstantsAndMostlyEmptyColumns(t *testing.T) {
+	d := table("u,t,y,x,same,old,late;A,1,5,1,7,3,1;A,2,6,2,7,,2;A,3,7,4,7,,3;A,4,,3,7,,")
+	d = must(d.With(frame.Categories("code", []string{"101", "101", "102", "102"})))
+	panel := must(analogy.NewPanel(d, roles))
+	notes := strings.Join(panel.Notes, " ")
+	if !slices.Equal(panel.Columns.Causes, []string{"x"}) || !strings.Contains(notes, "amounts: code.") ||
+		!strings.Contains(notes, "same (constant), old (mostly empty), late (mostly empty in the last period)") {
+		t.Errorf("causes %v: %s", panel.Columns.Causes, notes)
+	}
+	named := analogy.Columns{Unit: "u", Period: "t", Outcome: "y", Causes: []string{"x", "old"}}
+	if got := must(analogy.NewPanel(d, named)).Columns.Causes; !slices.Equal(got, named.Causes) {
+		t.Errorf("named causes became %v", got)
+	}
 }

@@ -182,7 +182,7 @@ func (t *Trial) Verdict(method string) string {
 	own := slices.IndexFunc(t.Scores, func(s Score) bool { return s.Method == method })
 	naive := slices.IndexFunc(t.Scores, func(s Score) bool { _, is := t.methods[s.method].(Naive); return is })
 	if own < 0 || naive < 0 {
-		return fmt.Sprintf("There are too few periods to tell whether the %s beats the naive forecasts.", method)
+		return fmt.Sprintf("There are too few complete periods to tell whether the %s beats the naive forecasts.", method)
 	}
 	a, b, verb := t.Scores[own], t.Scores[naive], "did not beat"
 	if a.MAE < b.MAE-tie {

@@ -29,7 +29,7 @@ type Columns struct {
 	Unit    string // empty for a single series
 	Period  string // numbers, dates, or labels such as 2019–20 and Fall 2020
 	Outcome string
-	Causes  []string // none means every number column with no other role
+	Causes  []string // none means every number column that has no other role and can tell periods apart
 	// Harmful lists the causes of which less should be better, and implies that
 	// more of the others is. If empty, each cause's direction is read from the units.
 	Harmful []string
@@ -86,6 +86,9 @@ func NewPanel(d *frame.Frame, roles Columns) (*Panel, error) {
 			return nil, err
 		}
 	}
+	if len(roles.Causes) == 0 {
+		p.dropUselessCauses()
+	}
 	return p, p.review()
 }
 
@@ -120,7 +123,7 @@ func (p *Panel) resolve(d *frame.Frame) error {
 		}
 	}
 	if len(skipped) > 0 {
-		p.Notes = append(p.Notes, "Not used as causes, because they do not hold numbers: "+strings.Join(skipped, ", ")+".")
+		p.Notes = append(p.Notes, "Not used as causes, because they hold no amounts: "+strings.Join(skipped, ", ")+".")
 	}
 	if len(roles.Causes) == 0 {
 		return errors.New("an analogy needs at least one column of numbers as a cause, beside the unit, period and outcome")
@@ -128,17 +131,46 @@ func (p *Panel) resolve(d *frame.Frame) error {
 	return nil
 }
 
-// mistyped reports whether most of a text column's values are numbers. Passing
-// over such a column would lose a cause to one slip, so it is taken and refused.
+// mistyped reports whether most of a text column's values are numbers, but not
+// all, as those of a column of codes are. Passing over such a column would lose a
+// cause to one slip, so it is taken and refused.
 func mistyped(c *frame.Column) bool {
 	_, levels := c.Factor()
-	lead := 0
+	numbers, words := 0, 0
 	for code, count := range c.Counts() {
-		if lead -= count; design.ReadsAsNumber(levels[code]) {
-			lead += 2 * count
+		if design.ReadsAsNumber(levels[code]) {
+			numbers += count
+		} else {
+			words += count
 		}
 	}
-	return lead > 0
+	return numbers > words && words > 0
+}
+
+// dropUselessCauses thins causes that nobody chose, unless none would be left. A
+// case needs every cause, so one that is mostly empty would stop most forecasts.
+func (p *Panel) dropUselessCauses() {
+	known := slices.DeleteFunc(span(0, len(p.unit)), func(row int) bool { return math.IsNaN(p.outcome[row]) })
+	mostlyEmpty := func(values []float64) bool { return 2*frame.Numbers("", values).MissingCount() > len(values) }
+	var kept []int
+	var dropped []string
+	for j, values := range p.causes {
+		name, sorted := p.Columns.Causes[j], frame.Numbers("", values).Sorted()
+		switch {
+		case mostlyEmpty(lsq.Pick(values, known)):
+			dropped = append(dropped, name+" (mostly empty)")
+		case mostlyEmpty(lsq.Pick(values, p.targets())):
+			dropped = append(dropped, name+" (mostly empty in the last period)")
+		case sorted[0] == sorted[len(sorted)-1]:
+			dropped = append(dropped, name+" (constant)")
+		default:
+			kept = append(kept, j)
+		}
+	}
+	if len(kept) > 0 && len(dropped) > 0 {
+		p.causes, p.Columns.Causes = lsq.Pick(p.causes, kept), lsq.Pick(p.Columns.Causes, kept)
+		p.Notes = append(p.Notes, "Not used as causes, unless you name them: "+strings.Join(dropped, ", ")+".")
+	}
 }
 
 // arrange finds each row's unit and period, and returns the rows of d in order.
@@ -166,8 +198,8 @@ func (p *Panel) arrange(d *frame.Frame) ([]int, error) {
 	latest := slices.Repeat([]int{-1}, len(p.Units))
 	for row, u := range p.unit {
 		if before := latest[u]; before >= 0 && p.period[before] == p.period[row] {
-			return nil, fmt.Errorf("rows %d and %d repeat %s %s in %s %s; keep one row for each unit and period, or average them first",
-				rows[before]+1, rows[row]+1, units.Name(), p.Units[u], periods.Name(), p.Periods[p.period[row]])
+			return nil, fmt.Errorf("rows %d and %d have the same %s in %s %s; keep one row for each unit and period, or average them first",
+				rows[before]+1, rows[row]+1, units.Name(), periods.Name(), p.Periods[p.period[row]])
 		}
 		if row == 0 || p.period[row] != p.period[row-1] {
 			p.start = append(p.start, row)

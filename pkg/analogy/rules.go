@@ -51,7 +51,7 @@ func (g *Grouping) Rules() *Rules {
 				continue
 			}
 			condition, node := names[level]+" "+s.String(), len(r.tree.Nodes)
-			r.tree.Nodes = append(r.tree.Nodes, chart.Node{Label: condition})
+			r.tree.Nodes = append(r.tree.Nodes, chart.Node{Label: condition, Count: len(kept)})
 			r.tree.Edges = append(r.tree.Edges, chart.Edge{From: parent, To: node})
 			if level < depth {
 				split(node, append(slices.Clone(conditions), condition), kept)
