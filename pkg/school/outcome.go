@@ -126,6 +126,9 @@ func (s *Records) whoFailed(r *reader, marks []*frame.Column) (failed []int32, r
 				failed[i] = int32(min(1, slices.Index(failing, levels[code])+1))
 			}
 		}
+		if len(failing) == 0 {
+			return failed, fmt.Sprintf("Nobody counts as failing: “%s” is always “%s”.", r.outcome.Name(), levels[0]), nil
+		}
 		return failed, fmt.Sprintf("A pupil counts as failing when “%s” is “%s”.", r.outcome.Name(), strings.Join(failing, "” or “")), nil
 	}
 	what := "any mark"
@@ -180,7 +183,7 @@ func (s *Records) failingLevels(r *reader) (failing []string, err error) {
 		return failing, nil
 	}
 	if len(levels) == 1 && (says(passWords, levels[0]) || namedAsResult(name)) { // nobody failed
-		return []string{"not " + levels[0]}, nil
+		return nil, nil
 	}
 	if mean := s.About(MeanMark); len(levels) == 2 && len(mean) > 0 {
 		marks, _ := s.Pupils.Floats(mean[0])

@@ -366,7 +366,7 @@ func (r *reader) screen(records *Records) error {
 	records.Background = background()
 	for _, c := range r.d.Columns() {
 		role := r.roles[c.Name()]
-		if c.Kind() == frame.Number && (role.topic != unused || slices.Contains([]string{anotherResult, string(eval.Giveaway), string(eval.Constant)}, role.why)) {
+		if c.Kind() == frame.Number && c.MissingCount() < c.Len() && (role.topic != unused || slices.Contains([]string{anotherResult, string(eval.Giveaway), string(eval.Constant)}, role.why)) {
 			records.Numbers = append(records.Numbers, c.Name())
 		}
 	}

@@ -148,3 +148,11 @@ func TestOnlyARepeatedPupilLosesRows(t *testing.T) {
 		}
 	}
 }
+
+func TestASchoolInWhichAllPassAndAColumnIsEmpty(t *testing.T) {
+	d := must(table("Lengua,Situação", "7,Aprovado", "6,Aprovado").With(frame.Numbers("x", []float64{math.NaN(), math.NaN()})))
+	records := must(school.Roles{Outcome: "situacao"}.Read(d))
+	if records.Passed != 2 || records.Rule != "Nobody counts as failing: “Situação” is always “Aprovado”." || !slices.Equal(records.Numbers, []string{"Lengua"}) {
+		t.Error(records.Passed, records.Rule, records.Numbers)
+	}
+}

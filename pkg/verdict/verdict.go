@@ -131,15 +131,21 @@ func MoreScattered(claim string, components *stats.Components, d *frame.Frame, g
 		"Mean distance from the group's centre: %.2f for %s, %.2f for the rest (p = %.2g).", mean[0], level, mean[1], p)
 }
 
-// RootIs holds if the tree's first split is on one of the columns. check may be nil.
+// RootIs holds if the tree's first split is on one of the columns. It cannot be
+// tested where shuffled labels give that root over half as often as real ones do.
+// check may be nil.
 func RootIs(claim string, check *stability.Result, columns []string) Verdict {
 	if check == nil || len(columns) == 0 {
 		return untestable(claim)
 	}
 	for _, in := range check.Inputs {
 		if in.Name == check.Root {
-			return judged(claim, slices.Contains(columns, in.Name), 0,
+			v := judged(claim, slices.Contains(columns, in.Name), 0,
 				"The root is %s, as it is in %.0f%% of bootstrap samples and %.0f%% of shuffles.", in.Name, 100*in.Root, 100*in.RootByChance)
+			if v.Result == Holds && 2*in.RootByChance > in.Root {
+				v.Result, v.Evidence = Untestable, v.Evidence+" Chance gives it too often for it to mean much."
+			}
+			return v
 		}
 	}
 	return judged(claim, false, 0, "The tree has no split.")

@@ -53,6 +53,7 @@ func TestEachCriterionCanGoEveryWay(t *testing.T) {
 		},
 		verdict.Untestable: {
 			correlated("x", verdict.Positive), verdict.OneDirection("", nil), verdict.MoreScattered("", together, d, "group", "nobody"),
+			verdict.RootIs("", &stability.Result{Root: "x", Inputs: []stability.Input{{Name: "x", Root: 0.8, RootByChance: 0.63}}}, []string{"x"}),
 			verdict.RootIs("", nil, []string{"x"}), verdict.Lead("", []string{"a"}, nil), verdict.Lead("", nil, []string{"a"}), verdict.Associated("", nil),
 		},
 	} {
