@@ -23,10 +23,10 @@ type Dropout struct {
 	// categories of a few values each.
 	Groups []string
 	// Focus is the value of the first of Groups to model apart. Unset, it is the
-	// commonest, or everyone if Groups is unset too. "all" means everyone.
+	// commonest if that has 200 rows, and otherwise everyone, as "all" means.
 	Focus string
 	// Predictors lists what was known at entry. Unset, it is every column with no
-	// other role that passes [eval.Screen].
+	// other role that passes [eval.Screen] and that a regression can afford.
 	Predictors []string
 	Seed       uint64
 }
@@ -44,7 +44,7 @@ type DropoutStudy struct {
 	// Student is a column that keeps a student's several rows in one fold, or "".
 	Student string
 	// Screening lists the columns kept from the models. Where there are no
-	// Predictors it is nil, and Obstacle says why.
+	// Predictors it may be nil, and Obstacle says why.
 	Screening *eval.Screening
 	Obstacle  string
 }
@@ -101,12 +101,23 @@ func (s *Dropout) source() (rows, account *frame.Frame, origin Origin, err error
 	return rows, account, origin, err
 }
 
+// mostLevels is how many values a category may have without question.
+const mostLevels = 20
+
 func (study *DropoutStudy) chooseGroups(s Dropout) error {
-	const mostGroups, mostLevels = 4, 20
+	const mostGroups, fewestToFocusOn = 4, 200
 	study.Focus, study.FocusName = study.Rows, "all students"
 	groups, err := study.Rows.Select(s.Groups...)
 	if err != nil {
 		return fmt.Errorf("groups: %w", err)
+	}
+	for _, c := range groups.Columns() {
+		_, values := c.Compact().Ranks()
+		if present := c.Len() - c.MissingCount(); present == 0 {
+			return fmt.Errorf("groups: column %q is empty", c.Name())
+		} else if values > mostLevels && 3*values > present {
+			return fmt.Errorf("groups: column %q has %d values in %d rows, too many to compare; name a column of categories", c.Name(), values, present)
+		}
 	}
 	if study.Groups = groups.Names(); len(s.Groups) == 0 {
 		for _, c := range study.Rows.Columns() {
@@ -123,12 +134,12 @@ func (study *DropoutStudy) chooseGroups(s Dropout) error {
 	}
 	unit := groups.Columns()[0]
 	counts := unit.Counts()
-	if len(counts) == 0 {
-		return fmt.Errorf("groups: column %q is empty", unit.Name())
+	if study.Strata = unit.Name(); s.Focus == "" && slices.Max(counts) < fewestToFocusOn {
+		return nil
 	}
 	_, levels := unit.Factor()
 	level := cmp.Or(s.Focus, levels[slices.Index(counts, slices.Max(counts))])
-	study.Strata, study.FocusName = unit.Name(), fmt.Sprintf("%s %s", unit.Name(), level)
+	study.FocusName = fmt.Sprintf("%s %s", unit.Name(), level)
 	study.Focus, err = study.Rows.Filter(frame.Col(unit.Name()).Is(level))
 	return err
 }
@@ -150,7 +161,8 @@ func (study *DropoutStudy) choosePredictors(s Dropout) error {
 	if id, err := study.Rows.Col(s.Layout.ID); err == nil && s.Layout.ID != "" && slices.Max(append(id.Counts(), 0)) > 1 {
 		study.Student = id.Name()
 	}
-	left, err := frame.If(frame.Col(study.Columns.Event).In(survival.StatusDropout), frame.Word(survival.Left), frame.Word(survival.Stayed)).Eval(study.Rows)
+	dropped := frame.Col(study.Columns.Event).In(survival.StatusDropout)
+	left, err := frame.If(dropped, frame.Word(survival.Left), frame.Word(survival.Stayed)).Eval(study.Rows)
 	if err != nil {
 		return err
 	}
@@ -166,8 +178,44 @@ func (study *DropoutStudy) choosePredictors(s Dropout) error {
 		study.Obstacle = err.Error()
 		return nil //nolint:nilerr // the curves need no predictor, so the study goes on
 	}
-	study.Predictors, study.Student = study.Screening.Inputs, cmp.Or(study.Student, study.Screening.Group)
+	if len(s.Predictors) == 0 {
+		dropouts, err := study.Rows.Filter(dropped)
+		if err != nil {
+			return err
+		}
+		leaveOutCostly(study.Screening, dropouts.Len())
+	}
+	if study.Predictors = study.Screening.Inputs; len(study.Predictors) == 0 {
+		study.Obstacle = "every column has too many gaps or values"
+	}
+	study.Student = cmp.Or(study.Student, study.Screening.Group)
 	return nil
+}
+
+// leaveOutCostly takes from the inputs what would ruin a regression, which needs
+// complete rows and some dropouts for each term.
+func leaveOutCostly(s *eval.Screening, dropouts int) {
+	const dropoutsPerValue = 5
+	leaveOut := func(c *frame.Column, flaw eval.Flaw, detail string) {
+		s.Findings = append(s.Findings, eval.Finding{Column: c.Name(), Flaw: flaw, Detail: detail})
+		s.Inputs = slices.DeleteFunc(s.Inputs, func(name string) bool { return name == c.Name() })
+	}
+	inputs := func() []*frame.Column {
+		columns, _ := s.Clean.Cols(s.Inputs...) // Clean holds every input
+		return columns
+	}
+	for _, c := range inputs() {
+		if _, values := c.Ranks(); c.Floats() == nil && values > max(mostLevels, dropouts/dropoutsPerValue) {
+			leaveOut(c, "too many values", fmt.Sprintf("%d values for %d dropouts", values, dropouts))
+		}
+	}
+	for len(s.Inputs) > 0 {
+		if complete, _ := frame.CompleteRows(inputs()...); 3*len(complete) >= 2*s.Clean.Len() {
+			break
+		}
+		c := slices.MaxFunc(inputs(), func(a, b *frame.Column) int { return a.MissingCount() - b.MissingCount() })
+		leaveOut(c, "too many gaps", fmt.Sprintf("empty in %d of %d rows", c.MissingCount(), c.Len()))
+	}
 }
 
 // Inputs returns the predictors and target of some of the study's rows, with the

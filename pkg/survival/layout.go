@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -148,7 +149,16 @@ func unused(d *frame.Frame, name string) string {
 	return name
 }
 
-var graduationWords = []string{"gradua", "complet", "egres", "titula", "formad", "conclu", "diploma", "finaliz"}
+var (
+	graduationWords = regexp.MustCompile(`^(gradua|complet|egres|titula|formad|conclu|diploma|finaliz)`)
+	// These begin alike, but describe a student who has yet to finish: graduando, concluinte, completing.
+	stillFinishing = regexp.MustCompile(`(nd[oa]|nte|ing)s?$`)
+)
+
+func meansGraduated(status string) bool {
+	first, _, _ := strings.Cut(strings.TrimSpace(status), " ")
+	return graduationWords.MatchString(frame.Fold(status)) && !stillFinishing.MatchString(frame.Fold(first))
+}
 
 // statuses reads the Status column, and words the reason for each row.
 func (l Layout) statuses(d *frame.Frame) (exits []exit, reasons []string, err error) {
@@ -161,8 +171,7 @@ func (l Layout) statuses(d *frame.Frame) (exits []exit, reasons []string, err er
 	wording := make([]string, len(levels))
 	for code, level := range levels {
 		wording[code] = fmt.Sprintf("%s is %s", status.Name(), level)
-		begins := func(word string) bool { return strings.HasPrefix(frame.Fold(level), word) }
-		if len(l.Graduated) == 0 && slices.ContainsFunc(graduationWords, begins) && len(frame.Match(l.Dropout, level)) == 0 {
+		if len(l.Graduated) == 0 && meansGraduated(level) && len(frame.Match(l.Dropout, level)) == 0 {
 			columns.Graduated = append(columns.Graduated, level)
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/mat"
 	"gonum.org/v1/gonum/stat/distuv"
@@ -129,6 +130,15 @@ func (t *LogRankTest) strataNote() string {
 	return fmt.Sprintf("Compared within each value of %s.", t.Strata)
 }
 
+// Caution is a sentence if some group expects under one dropout, and otherwise "".
+// One early leaver in such a group can make the whole test significant.
+func (t *LogRankTest) Caution() string {
+	if t.DF == 0 || !slices.ContainsFunc(t.Expected, func(e float64) bool { return 0 < e && e < 1 }) {
+		return ""
+	}
+	return fmt.Sprintf("A value of %s is too rare to expect one dropout, so its test is unreliable.", t.Variable)
+}
+
 // Table returns each group's dropouts beside those expected if all were alike.
 func (t *LogRankTest) Table() *frame.Frame {
 	verdict := fmt.Sprintf("χ² = %.4g on %d degrees of freedom, p = %.3g.", t.Chi2, t.DF, t.P)
@@ -137,7 +147,7 @@ func (t *LogRankTest) Table() *frame.Frame {
 	}
 	return frame.Table("Log-rank test by "+t.Variable, frame.Categories("level", t.Levels), frame.Ints("n", t.N),
 		frame.Numbers("observed", t.Observed), frame.Numbers("expected", t.Expected),
-	).Counting("n").Noted(verdict, t.strataNote(), t.note)
+	).Counting("n").Noted(verdict, t.Caution(), t.strataNote(), t.note)
 }
 
 // Parts shows the test as its table.
@@ -183,6 +193,7 @@ func (c Comparison) LogRanks() *frame.Frame {
 		if notes = append(notes, t.note); t.DF == 0 {
 			notes = append(notes, nothingToTest)
 		}
+		notes = append(notes, t.Caution())
 	}
 	return rows.Table("Log-rank tests").Noted(notes...)
 }

@@ -186,3 +186,12 @@ func TestPropertiesOfRandomSamples(t *testing.T) {
 		}
 	})
 }
+
+func TestLogRankWarnsOfAGroupThatExpectsUnderOneDropout(t *testing.T) {
+	d := frame.Table("", frame.Ints("t", []int{1, 2, 3, 4, 5, 6, 7}), frame.Ints("left", []int{1, 1, 1, 1, 1, 1, 1}),
+		frame.Categories("rare", strings.Fields("a b b b b b b")), frame.Categories("even", strings.Fields("a b a b a b a")))
+	roles := survival.Columns{Time: "t", Event: "left"}
+	if rare, even := must(survival.LogRank(d, roles.By("rare"))), must(survival.LogRank(d, roles.By("even"))); rare.Caution() == "" || even.Caution() != "" {
+		t.Errorf("expected %v: %q; expected %v: %q", rare.Expected, rare.Caution(), even.Expected, even.Caution())
+	}
+}
