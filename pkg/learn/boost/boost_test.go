@@ -98,6 +98,30 @@ func TestLargeFitIsAccurateAndRepeats(t *testing.T) {
 	}
 }
 
+// Sums are whole numbers, and a fixed unit would be too coarse for these rows.
+func TestARareClassKeepsItsPrecisionInManyRows(t *testing.T) {
+	const rows = 1_000_000
+	x, class := make([]float64, rows), make([]int32, rows)
+	for i := range rows / 2 {
+		x[i] = 1
+	}
+	for i := range 200 {
+		class[i], class[rows-1-i/2] = 1, 1
+	}
+	for rare, levels := range [][]string{{"stayed", "left"}, {"left", "stayed"}} {
+		codes := slices.Clone(class)
+		for i := range codes {
+			codes[i] ^= int32(rare)
+		}
+		d := learntest.Frame(frame.Numbers("x", x), frame.Coded("y", codes, levels))
+		m := learntest.Must(boost.XGBoost{Rounds: 4, Rate: 1, L2: boost.None}.Fit(d, "y"))
+		p := learntest.Must(m.Predict(d.Take([]int{0, rows - 1})))
+		if high, low := p.Row(0)[1-rare]*rows/2, p.Row(1)[1-rare]*rows/2; math.Abs(high-200) > 0.5 || math.Abs(low-100) > 0.5 {
+			t.Errorf("%v and %v are expected to leave, where 200 and 100 did", high, low)
+		}
+	}
+}
+
 func TestOutcomeUnitsDoNotMatter(t *testing.T) {
 	d := learntest.Students(300, 0, 0, 1)
 	want := learntest.Must(grow(boost.XGBoost{Rounds: 5, Depth: 2}, d).Predict(d)).Values

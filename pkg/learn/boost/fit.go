@@ -52,7 +52,7 @@ func (s settings) fit(d *frame.Frame, target string) (*Model, error) {
 		if s.RowShare < 1 {
 			r.drawRows(train, random)
 		}
-		r.differentiate(first)
+		r.normalise()
 		parallel.For(count, func(k int) { growers[k].growTree(r, first+k, uint64(round*count+k+1)) })
 		for k := range growers {
 			m.trees = append(m.trees, growers[k].tree)

@@ -40,6 +40,7 @@ func (w *workspace) release(h histogram) {
 // grower grows the trees of one output, one each round.
 type grower struct {
 	*run
+	units
 	output      int
 	stream      uint64 // of random numbers: another for each tree
 	inputs      []int  // that the tree may use; nil for all
@@ -66,6 +67,7 @@ type node struct {
 // growTree grows a tree and adds it to every row's prediction.
 func (g *grower) growTree(r *run, output int, stream uint64) {
 	g.run, g.output, g.stream, g.inputs = r, output, stream, nil
+	g.units = r.differentiate(output)
 	g.rows = append(g.rows[:0], r.sample...)
 	g.spare = slices.Grow(g.spare[:0], len(g.rows))[:len(g.rows)]
 	if r.ColumnShare < 1 {

@@ -4,6 +4,8 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"edmlab/internal/parallel"
 	"edmlab/pkg/learn"
 	"edmlab/pkg/learn/internal/bins"
@@ -33,12 +35,16 @@ type loss struct {
 	// class's probability. A leaf multiplies it, so no row needs an exponential.
 	current [][]float64
 	pairs   [][]pair
-	// How many units make 1. No sum of rows can overflow half a pair.
-	gUnits, hUnits float64
+	// misses is each class's sum of absolute first derivatives.
+	misses []float64
 }
 
+// units is how many units make 1 in each half of a pair. Each tree takes as many
+// as it can with no sum of rows overflowing, so a rare class keeps its precision.
+type units struct{ gUnits, hUnits float64 }
+
 func newLoss(t *learn.Training, train []int32, firstOrder bool) *loss {
-	l := &loss{class: t.Class, value: t.Value, firstOrder: firstOrder, start: make([]float64, max(1, len(t.Schema.Classes))), hUnits: 1}
+	l := &loss{class: t.Class, value: t.Value, firstOrder: firstOrder, start: make([]float64, max(1, len(t.Schema.Classes)))}
 	for _, row := range train {
 		if l.class != nil {
 			l.start[l.class[row]]++
@@ -54,63 +60,79 @@ func newLoss(t *learn.Training, train []int32, firstOrder bool) *loss {
 			l.start[k] = math.Log(l.start[k])
 		}
 	}
-	l.gUnits = float64(math.MaxInt32/t.Len() - 1)
-	if l.class != nil && !firstOrder {
-		l.hUnits = l.gUnits
-	}
 	return l
 }
 
-// differentiate fills the pairs of the outputs from first on.
-func (l *loss) differentiate(first int) {
+// blockRows is how many rows make a job.
+const blockRows = 4096
+
+// normalise turns current into probabilities, if it is of classes, and sums the misses.
+func (l *loss) normalise() {
 	if l.class == nil {
-		l.differentiateNumbers()
 		return
 	}
-	// With more than two classes XGBoost doubles p(1-p), to bound the full Hessian.
-	curvature := l.hUnits * float64(2-first)
-	if l.firstOrder {
-		curvature = 0
-	}
-	const block = 1024
-	parallel.Blocks(len(l.class), block, func(_, from, to int) {
-		class := l.class[from:to]
-		var room [block]float64
-		scale := room[:len(class)]
+	classes := len(l.current)
+	misses := make([]float64, (len(l.class)/blockRows+1)*classes)
+	parallel.Blocks(len(l.class), blockRows, func(block, from, to int) {
+		var room [blockRows]float64
+		totals, misses := room[:to-from], misses[block*classes:][:classes]
 		for _, current := range l.current {
-			for i, v := range current[from:][:len(scale)] {
-				scale[i] += v
-			}
+			floats.Add(totals, current[from:to])
 		}
-		for i, sum := range scale {
-			scale[i] = 1 / sum
-		}
-		for k := range l.current {
-			current, pairs, units := l.current[k][from:][:len(scale)], l.pairs[k][from:][:len(scale)], l.gUnits
-			if k < first {
-				for i := range scale {
-					current[i] *= scale[i]
-				}
-				continue
-			}
-			for i := range scale {
-				p := float64(current[i] * scale[i])
-				current[i] = p
-				pairs[i] = newPair(float64(p*units), int64(p*(1-p)*curvature)+1) - pair(int64(units)<<32&-int64(bins.Bit(class[i] == int32(k))))
-			}
+		for k, current := range l.current {
+			floats.Div(current[from:to], totals)
+			misses[k] = sumMisses(current[from:to], l.class[from:to], int32(k))
 		}
 	})
+	l.misses = misses[:classes]
+	for block := range slices.Chunk(misses[classes:], classes) {
+		floats.Add(l.misses, block)
+	}
 }
 
-func (l *loss) differentiateNumbers() {
+// truth is 1 for a row of the class, and 0 for any other.
+func truth(class, output int32) float64 { return [2]float64{0, 1}[bins.Bit(class == output)] }
+
+func sumMisses(chances []float64, class []int32, output int32) (sum float64) {
+	for i, p := range chances[:len(class)] {
+		sum += math.Abs(p - truth(class[i], output))
+	}
+	return sum
+}
+
+// differentiate fills the pairs of one output.
+func (l *loss) differentiate(output int) units {
+	if l.class == nil {
+		return l.differentiateNumbers()
+	}
+	// With more than two classes XGBoost doubles p(1-p), to bound the full Hessian.
+	doubling := float64(min(2, len(l.current)-1))
+	// Rounding adds at most a unit to a row, and p(1-p) is at most the row's miss.
+	scale := float64(math.MaxInt32-len(l.class)-1) / (doubling * max(1, l.misses[output]))
+	u, curvature := units{scale, scale}, doubling*scale
+	if l.firstOrder {
+		u.hUnits, curvature = 1, 0
+	}
+	parallel.Blocks(len(l.class), 4*blockRows, func(_, from, to int) {
+		class := l.class[from:to]
+		current, pairs := l.current[output][from:][:len(class)], l.pairs[output][from:][:len(class)]
+		for i, p := range current {
+			pairs[i] = newPair(float64((p-truth(class[i], int32(output)))*scale), int64(p*(1-p)*curvature)+1)
+		}
+	})
+	return u
+}
+
+func (l *loss) differentiateNumbers() units {
 	current, pairs, total := l.current[0], l.pairs[0], 0.0
 	for i, y := range l.value {
 		total += math.Abs(current[i] - y)
 	}
-	l.gUnits = (1 << 30) / max(total, 1e-140)
+	scale := (1 << 30) / max(total, 1e-140)
 	for i, y := range l.value {
-		pairs[i] = newPair(float64((current[i]-y)*l.gUnits), 1)
+		pairs[i] = newPair(float64((current[i]-y)*scale), 1)
 	}
+	return units{scale, 1}
 }
 
 // newtonStep is Friedman's value for a leaf of a classification tree.
@@ -118,7 +140,7 @@ func (l *loss) newtonStep(output int, rows []int32) float64 {
 	var residual, curvature float64
 	for _, row := range rows {
 		p := l.current[output][row]
-		residual += float64(bins.Bit(l.class[row] == int32(output))) - p
+		residual += truth(l.class[row], int32(output)) - p
 		curvature += float64(p * (1 - p))
 	}
 	if classes := float64(len(l.start)); classes > 2 {
