@@ -73,6 +73,7 @@ func resampleNumbers(w workspace, step learn.Step) (work, error) {
 	d := numberedStudents(w.size.rows(), 1)
 	var out *frame.Frame
 	return work{
+		reset:   func() error { out = nil; return nil },
 		run:     func() (err error) { out, _, err = step.Fit(d, studentTarget); return err },
 		quality: func() (float64, error) { return float64(out.Len()) / float64(d.Len()), nil },
 	}, w.share("train", d)

@@ -98,6 +98,7 @@ var shapes = []shape{
 		return learntest.Must(learntest.Must(d.With(learntest.Must(d.Col(grade)).Named(target))).Drop(grade))
 	}),
 	newShape("large", large, students),
+	newShape("large-gaps", large, func(rows int) *frame.Frame { return withGaps(students(rows), 0.3) }),
 	newShape("huge", huge, students),
 }
 

@@ -7,6 +7,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"edmlab/internal/parallel"
 	"edmlab/pkg/learn/internal/bins"
 	"edmlab/pkg/learn/internal/dtree"
 )
@@ -54,8 +55,7 @@ type grower struct {
 }
 
 func newGrower(x *bins.Table, classes, minCases int) *grower {
-	g := &grower{x: x, classes: classes, minCases: float64(minCases), xLogXs: make([]float64, min(x.Rows, 1<<14)+1),
-		table: make([]float64, 256*classes), known: make([]float64, classes), left: make([]float64, classes)}
+	g := &grower{x: x, classes: classes, minCases: float64(minCases), xLogXs: make([]float64, min(x.Rows, 1<<14)+1)}
 	for _, c := range x.Columns {
 		g.counted = append(g.counted, float64(len(c.Levels)) < 0.3*float64(x.Rows))
 	}
@@ -65,7 +65,26 @@ func newGrower(x *bins.Table, classes, minCases int) *grower {
 	for i := 1; i < len(g.xLogXs); i++ {
 		g.xLogXs[i] = xLogX(float64(i))
 	}
-	return g
+	return g.fresh()
+}
+
+// fresh returns a grower with scratch space of its own.
+func (g *grower) fresh() *grower {
+	return &grower{x: g.x, classes: g.classes, minCases: g.minCases, counted: g.counted, xLogXs: g.xLogXs,
+		table: make([]float64, 256*g.classes), known: make([]float64, g.classes), left: make([]float64, g.classes)}
+}
+
+// eachBranch divides the cases and visits each branch, in parallel if they are many.
+func (g *grower) eachBranch(cases []part, t test, visit func(g *grower, branch int, cases []part)) {
+	const many = 2000
+	branches := g.divide(cases, t)
+	if len(cases) >= many {
+		parallel.For(len(branches), func(b int) { visit(g.fresh(), b, branches[b]) })
+		return
+	}
+	for b, cases := range branches {
+		visit(g, b, cases)
+	}
 }
 
 func xLogX(x float64) float64 {
@@ -106,10 +125,8 @@ func (g *grower) grow(cases []part) *node {
 		return n
 	}
 	if t, found := g.choose(cases, total); found {
-		n.test = t
-		for _, branch := range g.divide(cases, t) {
-			n.children = append(n.children, g.grow(branch))
-		}
+		n.test, n.children = t, make([]*node, t.branches)
+		g.eachBranch(cases, t, func(g *grower, b int, cases []part) { n.children[b] = g.grow(cases) })
 	}
 	return n
 }

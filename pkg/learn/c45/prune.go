@@ -35,9 +35,11 @@ func (p pruner) prune(n *node, cases []part) float64 {
 	if n.children == nil {
 		return asLeaf
 	}
+	errors := make([]float64, len(n.children))
+	p.eachBranch(cases, n.test, func(_ *grower, b int, cases []part) { errors[b] = p.prune(n.children[b], cases) })
 	asTree, largest := 0.0, n.children[0]
-	for i, branch := range p.divide(cases, n.test) {
-		asTree += p.prune(n.children[i], branch)
+	for i := range n.children {
+		asTree += errors[i]
 		if floats.Sum(n.children[i].counts) >= floats.Sum(largest.counts)-tiny {
 			largest = n.children[i]
 		}
