@@ -18,8 +18,27 @@ type index struct {
 	tiles     []float32
 	boxes     []float32 // tiles of the leaves' bounding boxes
 	rowShape  simd.Shape
+	stages    []stage
 	boxShape  simd.Shape
 	tolerance float64 // relative error of a single-precision sum
+}
+
+// stage is a run of coordinates, few enough for that part of a tile to stay in
+// the nearest cache while a batch of queries meets it.
+type stage struct {
+	simd.Shape
+	from int
+}
+
+func stagesOf(whole simd.Shape) (stages []stage) {
+	const most = 64
+	for from, width := 0, whole.Numbers+whole.Codes; from == 0 || from < width; from += most {
+		s, size := stage{whole, from}, min(most, width-from)
+		s.Numbers = min(size, max(0, whole.Numbers-from))
+		s.Codes, s.Resume = size-s.Numbers, from > 0
+		stages = append(stages, s)
+	}
+	return stages
 }
 
 // node splits on one coordinate, or is a leaf if it has no children.
@@ -53,6 +72,7 @@ func newIndex(metric Metric, p Points, candidates []int, k int) *index {
 	if metric == Manhattan {
 		x.rowShape.Term, x.boxShape.Term = simd.Absolute, simd.AbsoluteToBox
 	}
+	x.stages = stagesOf(x.rowShape)
 	if x.k == 0 {
 		return x
 	}

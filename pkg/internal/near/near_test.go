@@ -38,6 +38,9 @@ func TestSearchEqualsAllPairs(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		random := rand.New(rand.NewPCG(rapid.Uint64().Draw(t, "seed"), 0))
 		p := Points{Rows: []int{1, 3, 65, 700, 9000}[random.IntN(5)], Numbers: random.IntN(6), Codes: random.IntN(4)}
+		if random.IntN(6) == 0 { // wide enough to be measured in stages
+			p = Points{Rows: 300, Numbers: random.IntN(140), Codes: random.IntN(80)}
+		}
 		number := []func() float64{
 			random.NormFloat64,
 			func() float64 { return float64(random.IntN(3)) / 3 },             // ties and copies

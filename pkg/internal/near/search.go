@@ -28,7 +28,8 @@ type query struct {
 	slack  float64     // bounds the error from rounding the coordinates
 	limit  float32     // nothing measured as further can be among the k nearest
 	found  []candidate // nearest first
-	boxes  [simd.Lanes]float32
+	// The distances to the boxes of a group of leaves, and to the rows of one leaf.
+	boxes, distances [simd.Lanes]float32
 }
 
 func (x *index) search(from Points, rows []int, skipSelf bool) Neighbours {
@@ -51,6 +52,7 @@ func (x *index) search(from Points, rows []int, skipSelf bool) Neighbours {
 		}
 		for i, key := range keys {
 			x.begin(&batch[i], from, rows[uint32(key)], int(key>>32), skipSelf)
+			x.scan(batch, 1<<i, batch[i].home)
 		}
 		x.sweep(batch)
 		for i, key := range keys {
@@ -76,7 +78,6 @@ func (x *index) begin(q *query, from Points, row, home int, skipSelf bool) {
 		q.self = row
 	}
 	q.slack = floats.Norm(from.Row(row)[:from.Numbers], 1)*0x1p-21 + 1e-18
-	x.scan(q, home)
 }
 
 // sweep visits the leaves, 64 at a time, working outward from the batch's own.
@@ -98,24 +99,36 @@ func (x *index) sweep(batch []query) {
 		for turn := range simd.Lanes {
 			lane := centre%simd.Lanes ^ turn
 			leaf := group*simd.Lanes + lane
-			for queries := wanted[lane]; queries != 0 && leaf < len(x.leaves); queries &= queries - 1 {
+			var needing uint64
+			for queries := wanted[lane]; queries != 0; queries &= queries - 1 {
 				if q := &batch[bits.TrailingZeros64(queries)]; q.boxes[lane] <= q.limit && leaf != q.home {
-					x.scan(q, leaf)
+					needing |= queries & -queries
 				}
+			}
+			if needing != 0 && leaf < len(x.leaves) {
+				x.scan(batch, needing, leaf)
 			}
 		}
 	}
 }
 
-// scan measures one tile and keeps the rows within the query's limit.
-func (x *index) scan(q *query, leaf int) {
-	var distances [simd.Lanes]float32
-	rows := x.leaves[leaf]
-	near := x.rowShape.Compare(distances[:], q.single, x.tiles[leaf*x.rowShape.TileSize():], q.limit)
-	for near &= math.MaxUint64 >> (simd.Lanes - len(rows)); near != 0; near &= near - 1 {
-		lane := bits.TrailingZeros64(near)
-		if distances[lane] <= q.limit && rows[lane] != q.self {
-			x.keep(q, candidate{float64(distances[lane]), int32(rows[lane])})
+// scan measures one tile for the queries whose bits are set, and keeps the rows
+// within their limits. A query stops at the first stage that leaves it none.
+func (x *index) scan(batch []query, chosen uint64, leaf int) {
+	rows, tile := x.leaves[leaf], x.tiles[leaf*x.rowShape.TileSize():]
+	for i := range x.stages {
+		s := &x.stages[i]
+		for queries := chosen; queries != 0; queries &= queries - 1 {
+			q := &batch[bits.TrailingZeros64(queries)]
+			near := s.Compare(q.distances[:], q.single[s.from:], tile[s.from*simd.Lanes:], q.limit) & (math.MaxUint64 >> (simd.Lanes - len(rows)))
+			if near == 0 {
+				chosen &^= queries & -queries
+			}
+			for ; near != 0 && i == len(x.stages)-1; near &= near - 1 {
+				if lane := bits.TrailingZeros64(near); q.distances[lane] <= q.limit && rows[lane] != q.self {
+					x.keep(q, candidate{float64(q.distances[lane]), int32(rows[lane])})
+				}
+			}
 		}
 	}
 }

@@ -9,6 +9,7 @@
 
 // Steps for EACH. SI is a tile's row, V8 the query's value and DI the output.
 #define CLEAR(at, sum) ZERO(sum)
+#define LOAD(at, sum) VMOVUPS at(DI), sum
 #define STORE(at, sum) VMOVUPS sum, at(DI)
 #define TO_BOX(at) VMAXPS at(SI), V8, V9; VMINPS (256+at)(SI), V9, V9; VSUBPS V9, V8, V9
 #define ADD_SQUARE(sum) VMULPS V9, V9, V9; VADDPS V9, sum, sum
@@ -43,6 +44,11 @@ TEXT COMPARE(SB), NOSPLIT, $0-96
 
 tile:
 	EACH(CLEAR)
+	CMPB Shape_Resume(R8), $0
+	JEQ  begun
+	EACH(LOAD)
+
+begun:
 	MOVQ  query_base+32(FP), BX
 	MOVQ  Shape_Numbers(R8), CX
 	TESTQ CX, CX

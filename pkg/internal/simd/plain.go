@@ -7,7 +7,9 @@ import "math"
 func comparePlain(s *Shape, out, query, tiles []float32, limit float32) (within uint64) {
 	for ; len(out) > 0; out = out[Lanes:] {
 		sums := (*[Lanes]float32)(out)
-		clear(sums[:])
+		if !s.Resume {
+			clear(sums[:])
+		}
 		for _, q := range query[:s.Numbers] {
 			tiles = addTerms(s.Term, sums, q, tiles)
 		}

@@ -33,6 +33,7 @@ type Shape struct {
 	Term           Term
 	Numbers, Codes int
 	Mismatch       float32 // added for each code that differs; NaN matches any code
+	Resume         bool    // add to the sums that the output holds
 }
 
 // TileSize returns how many values a tile holds.

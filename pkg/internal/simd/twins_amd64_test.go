@@ -27,7 +27,7 @@ func runEveryLoop(seed uint64) (results []float32) {
 		return draw(n, func() float64 { return values[random.IntN(len(values))] })
 	}
 	for term := Squared; term <= AbsoluteToBox; term++ {
-		s := Shape{Term: term, Numbers: random.IntN(5), Codes: random.IntN(4), Mismatch: 0.7}
+		s := Shape{Term: term, Numbers: random.IntN(5), Codes: random.IntN(4), Mismatch: 0.7, Resume: random.IntN(2) == 0}
 		var tiles []float32
 		for range n / Lanes {
 			tiles = slices.Concat(tiles, normal(s.TileSize()-s.Codes*Lanes), among(s.Codes*Lanes, 0, 1, math.NaN()))
