@@ -47,6 +47,15 @@ func (p Data) Compare() (*Comparison, error) {
 	return c, nil
 }
 
+// Coefficient returns one estimator's estimate of a term.
+func (c *Comparison) Coefficient(estimator Estimator, term string) (regress.Coefficient, error) {
+	at := slices.IndexFunc(c.Models, func(m regress.Named) bool { return m.Name == estimator.String() })
+	if at < 0 {
+		return regress.Coefficient{}, fmt.Errorf("%s could not be fitted", estimator)
+	}
+	return c.Models[at].Model.Coefficient(term)
+}
+
 // Table sets the models side by side.
 func (c *Comparison) Table() *frame.Frame {
 	return regress.SideBySide("One regression under each estimator", c.Models...).Noted(c.Notes...)
@@ -70,7 +79,7 @@ func (c *Comparison) Plot() *chart.Figure {
 		}
 		panels = append(panels, chart.New(term, "Estimate", "", chart.VLine{}, mark))
 	}
-	return chart.Grid("The same rows under each estimator, with 95% intervals", 2, panels...)
+	return chart.Grid("The same rows under each estimator, with 95% intervals", min(2, len(panels)), panels...)
 }
 
 // Parts shows the figure and the table.

@@ -106,15 +106,13 @@ func (s *Study) CoefficientPlot() *chart.Figure {
 			}
 		}
 		if len(marks) > 1 {
-			panel := chart.New("From "+strings.Join(starts, ", "), "Log-odds", "", marks...)
-			panel.Width = 330
-			panels = append(panels, panel)
+			panels = append(panels, chart.New("From "+strings.Join(starts, ", "), "Log-odds", "", marks...))
 		}
 	}
 	if panels == nil {
 		return nil
 	}
-	figure := chart.Grid("Coefficients significant at 0.05, with 95% intervals", len(panels), panels...)
+	figure := chart.Grid("Coefficients significant at 0.05, with 95% intervals", min(2, len(panels)), panels...)
 	figure.SameX = true
 	return figure
 }
