@@ -11,10 +11,11 @@ import (
 
 // How much of a frame is shown.
 const (
-	shownRecords = 10
-	shownResults = 80
-	shownColumns = 40
-	shownRunes   = 300
+	shownRecords   = 10
+	shownResults   = 80
+	shownColumns   = 40
+	unwrappedBytes = 80
+	shownRunes     = 300
 )
 
 // Display returns the frame as a bounded HTML table and its plain-text twin, by
@@ -105,7 +106,14 @@ func (d *Frame) html(cells [][]string) string {
 		page.WriteString("</tr>\n")
 	}
 	// The two "ignore" classes stop Jupyter from typesetting text between dollar signs.
-	page.WriteString(`<div class="edmlab-table tex2jax_ignore mathjax_ignore" style="overflow-x:auto"><table>`)
+	page.WriteString(`<div class="edmlab-table tex2jax_ignore mathjax_ignore" style="overflow-x:auto">`)
+	// Records scroll sideways, and a long cell out of sight would make every row tall.
+	long := func(cell string) bool { return len(cell) > unwrappedBytes }
+	if d.summary || slices.ContainsFunc(slices.Concat(cells...), long) {
+		page.WriteString("<table>")
+	} else {
+		page.WriteString(`<table style="white-space:nowrap">`)
+	}
 	if d.title != "" {
 		fmt.Fprintf(&page, `<caption style="caption-side:top;text-align:left;font-weight:bold">%s</caption>`, html.EscapeString(d.title))
 	}

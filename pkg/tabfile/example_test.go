@@ -5,6 +5,7 @@ import (
 	"log"
 	"os"
 
+	"edmlab/pkg/frame"
 	"edmlab/pkg/tabfile"
 )
 
@@ -38,4 +39,15 @@ func ExampleOptions() {
 	// Output:
 	// starts.csv: column "start": line 2 ("03/04/2021") may have the day or the month first, and no date in the file tells which: set dates to day-first or month-first
 	// [[id start] [1 2021-04-03]]
+}
+
+func ExampleWriteSpreadsheetCSV() {
+	d := frame.Table("", frame.Texts("remark", []string{"=1+1", "late; again"}), frame.Numbers("mark", []float64{-0.5, 7}))
+	if err := tabfile.WriteSpreadsheetCSV(os.Stdout, d); err != nil {
+		log.Fatal(err)
+	}
+	// Output:
+	// remark,mark
+	// '=1+1,-0.5
+	// "late; again",7
 }

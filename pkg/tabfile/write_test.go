@@ -2,6 +2,7 @@ package tabfile
 
 import (
 	"bytes"
+	"encoding/gob"
 	"fmt"
 	"io"
 	"math"
@@ -17,6 +18,8 @@ import (
 	"pgregory.net/rapid"
 
 	"edmlab/pkg/frame"
+	"edmlab/pkg/internal/delegate"
+	"edmlab/pkg/internal/parquetio"
 )
 
 // students draws a frame with every kind of column, awkward text and gaps.
@@ -171,5 +174,32 @@ func TestAFailedWriteLeavesTheOldFile(t *testing.T) {
 	err := Write(path, frame.Table("", frame.Texts("essay", []string{strings.Repeat("x", 40_000)})))
 	if err == nil || string(must(os.ReadFile(path))) != "old" || len(must(os.ReadDir(filepath.Dir(path)))) != 1 {
 		t.Error(err)
+	}
+}
+
+func TestServeDoesACellsJobs(t *testing.T) {
+	d := must(Parse("a.csv", []byte(clean), Options{}))
+	serve := func(job string, value any) []byte {
+		var in, out bytes.Buffer
+		must(0, gob.NewEncoder(&in).Encode(value))
+		must(0, Serve(job, nil, &in, &out))
+		return out.Bytes()
+	}
+	wantTable(t, "a.xlsx", serve(delegate.WriteXLSX, []Sheet{{Table: d}}), Options{}, cleanRead)
+	var batches bytes.Buffer
+	must(0, Serve(delegate.ReadParquet, []string{"TOWN"}, bytes.NewReader(serve(delegate.WriteParquet, d)), &batches))
+	var batch parquetio.Batch
+	if must(0, gob.NewDecoder(&batches).Decode(&batch)); outline(batch.Table) != "town category: Cádiz|León|Cádiz" {
+		t.Error(outline(batch.Table))
+	}
+}
+
+func TestDamagedParquetIsAnErrorOrATable(t *testing.T) {
+	var file bytes.Buffer
+	must(0, WriteParquet(&file, must(Parse("a.csv", []byte(clean), Options{}))))
+	for at := range file.Len() {
+		damaged := bytes.Clone(file.Bytes())
+		damaged[at] ^= 0x15
+		checkAnyFile(t, "a.parquet", damaged)
 	}
 }

@@ -56,12 +56,16 @@ func Write(w io.Writer, d *frame.Frame) error {
 	}
 	own := layout{layoutVersion, d.Title(), d.Notes(), map[string][]string{}}
 	root := orderedGroup{Group: parquet.Group{}}
-	valueOf := make([]func(row int) parquet.Value, len(columns))
+	fillers, optional := make([]filler, len(columns)), make([]bool, len(columns))
 	for j, c := range columns {
 		var node parquet.Node
-		node, valueOf[j] = storage(c)
-		root.Group[c.Name()] = parquet.Optional(node)
-		root.fields = append(root.fields, field{root.Group[c.Name()], c.Name()})
+		node, fillers[j] = storage(c)
+		// A column that cannot have gaps is written and read in half the time.
+		if optional[j] = c.MissingCount() > 0; optional[j] {
+			node = parquet.Optional(node)
+		}
+		root.Group[c.Name()] = node
+		root.fields = append(root.fields, field{node, c.Name()})
 		if c.Kind() == frame.Category {
 			_, own.Levels[c.Name()] = c.Factor()
 		}
@@ -74,7 +78,7 @@ func Write(w io.Writer, d *frame.Frame) error {
 		parquet.KeyValueMetadata(layoutKey, string(encoded)))
 	for from := 0; from < d.Len(); from += groupRows {
 		err := parallel.Try(len(columns), func(j int) error {
-			return writeRows(out.ColumnWriters()[j], j, columns[j], valueOf[j], from, min(d.Len(), from+groupRows))
+			return writeRows(out.ColumnWriters()[j], columns[j], fillers[j], optional[j], from, min(d.Len(), from+groupRows))
 		})
 		if err = cmp.Or(err, out.Flush()); err != nil {
 			return err
@@ -83,16 +87,20 @@ func Write(w io.Writer, d *frame.Frame) error {
 	return out.Close()
 }
 
-func writeRows(out *parquet.ColumnWriter, index int, c *frame.Column, value func(row int) parquet.Value, from, to int) error {
+// filler sets values to a column's rows from one on, whether missing or not.
+type filler func(values []parquet.Value, from int)
+
+func writeRows(out *parquet.ColumnWriter, c *frame.Column, fill filler, optional bool, from, to int) error {
 	const together = 512
 	values := make([]parquet.Value, together)
 	for ; from < to; from += together {
 		values = values[:min(together, to-from)]
-		for i := range values {
+		fill(values, from)
+		for i := 0; optional && i < len(values); i++ {
 			if c.Missing(from + i) {
-				values[i] = parquet.NullValue().Level(0, 0, index)
+				values[i] = parquet.NullValue()
 			} else {
-				values[i] = value(from+i).Level(0, 1, index)
+				values[i] = values[i].Level(0, 1, 0)
 			}
 		}
 		if _, err := out.WriteRowValues(values); err != nil {
@@ -102,22 +110,46 @@ func writeRows(out *parquet.ColumnWriter, index int, c *frame.Column, value func
 	return out.Flush()
 }
 
-func storage(c *frame.Column) (parquet.Node, func(row int) parquet.Value) {
+func storage(c *frame.Column) (parquet.Node, filler) {
 	floats := c.Floats()
 	switch {
 	case c.Kind() == frame.Number:
-		return parquet.Leaf(parquet.DoubleType), func(row int) parquet.Value { return parquet.DoubleValue(floats[row]) }
+		return parquet.Leaf(parquet.DoubleType), func(values []parquet.Value, from int) {
+			for i := range values {
+				values[i] = parquet.DoubleValue(floats[from+i])
+			}
+		}
 	case c.Kind() == frame.Category:
 		codes, levels := c.Factor()
-		values := make([]parquet.Value, len(levels))
+		byCode := make([]parquet.Value, 1+len(levels))
 		for code, level := range levels {
-			values[code] = parquet.ByteArrayValue([]byte(level))
+			byCode[1+code] = parquet.ByteArrayValue([]byte(level))
 		}
-		return parquet.Encoded(parquet.String(), &parquet.RLEDictionary), func(row int) parquet.Value { return values[codes[row]] }
+		return parquet.Encoded(parquet.String(), &parquet.RLEDictionary), func(values []parquet.Value, from int) {
+			for i := range values {
+				values[i] = byCode[1+codes[from+i]]
+			}
+		}
 	case c.Kind() == frame.Text:
-		return parquet.Encoded(parquet.String(), &parquet.Plain), func(row int) parquet.Value { return parquet.ByteArrayValue([]byte(c.Label(row))) }
+		var text []byte // the writer copies what it is given
+		return parquet.Encoded(parquet.String(), &parquet.Plain), func(values []parquet.Value, from int) {
+			text = text[:0]
+			for i := range values {
+				start := len(text)
+				text = c.AppendLabel(text, from+i)
+				values[i] = parquet.ByteArrayValue(text[start:])
+			}
+		}
 	case slices.ContainsFunc(floats, func(day float64) bool { return day > math.Floor(day) }):
-		return parquet.TimestampAdjusted(parquet.Microsecond, false), func(row int) parquet.Value { return parquet.Int64Value(c.Time(row).UnixMicro()) }
+		return parquet.TimestampAdjusted(parquet.Microsecond, false), func(values []parquet.Value, from int) {
+			for i := range values {
+				values[i] = parquet.Int64Value(c.Time(from + i).UnixMicro())
+			}
+		}
 	}
-	return parquet.Date(), func(row int) parquet.Value { return parquet.Int32Value(int32(floats[row])) }
+	return parquet.Date(), func(values []parquet.Value, from int) {
+		for i := range values {
+			values[i] = parquet.Int32Value(int32(floats[from+i]))
+		}
+	}
 }
