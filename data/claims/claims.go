@@ -72,7 +72,9 @@ func Parse(text string) (List, error) {
 		}
 	}
 	rows, err := reader.ReadAll()
-	if err != nil {
+	if errors.Is(err, csv.ErrFieldCount) {
+		return nil, fmt.Errorf("%w: the header has %d, so keep the commas of empty cells, and put text that holds a comma between double quotes", err, len(header))
+	} else if err != nil {
 		return nil, err
 	}
 	list := make(List, len(rows))

@@ -116,6 +116,7 @@ func TestParseSaysWhatIsWrong(t *testing.T) {
 	for text, want := range map[string]string{
 		"":                                       `no "id" column`,
 		"id;claim;printed\n":                     "with commas",
+		"id,claim,printed\na,x, y,1\n":           "line 2: wrong number of fields: the header has 3",
 		"id,claim,printed\na,x,1\na,y,2\n":       "rows 1 and 2",
 		"id,claim,printed,tolerance\na,x,1,-1\n": "row 1: the tolerance",
 	} {

@@ -57,7 +57,7 @@ func (c *ChiSquared) conclude(df int) {
 func (c *ChiSquared) Table() *frame.Frame {
 	table := frame.Table("Chi² test", frame.Texts("cell", c.Labels), frame.Numbers("observed", c.Observed), frame.Numbers("expected", c.Expected),
 		frame.Numbers("contribution", c.Contributions), frame.Numbers("residual", c.Residuals)).
-		Noted(fmt.Sprintf("χ² = %.4g on %d degrees of freedom, p = %.3g; the 5%% critical value is %.4g.", c.Statistic, c.DF, c.P, Critical(0.05, c.DF))).
+		Noted(fmt.Sprintf("χ² = %.4g, df = %d, p = %.3g; the 5%% critical value is %.4g.", c.Statistic, c.DF, c.P, Critical(0.05, c.DF))).
 		Noted(c.Notes...)
 	if !c.counted {
 		return table

@@ -42,7 +42,7 @@ func (m *CoxModel) Table() *frame.Frame {
 		notes = append(notes, "Not estimable, being constant or determined by other terms: "+strings.Join(m.Aliased, ", ")+".")
 	}
 	return rows.Table("Cox regression").Behind(support).Noted(
-		fmt.Sprintf("%d rows, %d dropouts; %s's rule for tied times. Likelihood ratio χ² = %.4g on %d degrees of freedom, p = %.3g.", m.N, m.Events, m.Ties, m.Ratio.Chi2, m.Ratio.DF, m.Ratio.P),
+		fmt.Sprintf("%d rows, %d dropouts; %s's rule for tied times. Likelihood ratio χ² = %.4g, df = %d, p = %.3g.", m.N, m.Events, m.Ties, m.Ratio.Chi2, m.Ratio.DF, m.Ratio.P),
 	).Noted(notes...).Noted(m.notes...)
 }
 

@@ -141,7 +141,7 @@ func (t *LogRankTest) Caution() string {
 
 // Table returns each group's dropouts beside those expected if all were alike.
 func (t *LogRankTest) Table() *frame.Frame {
-	verdict := fmt.Sprintf("χ² = %.4g on %d degrees of freedom, p = %.3g.", t.Chi2, t.DF, t.P)
+	verdict := fmt.Sprintf("χ² = %.4g, df = %d, p = %.3g.", t.Chi2, t.DF, t.P)
 	if t.DF == 0 {
 		verdict = nothingToTest
 	}
