@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strconv"
 	"strings"
 
 	"gonum.org/v1/gonum/floats"
@@ -170,11 +171,12 @@ func (a Analogy) specificCauses(p *Panel) ([][]Adjustment, error) {
 	rows := p.targets()
 	adjustments := make([][]Adjustment, len(rows))
 	for _, text := range a.Specific {
-		c, err := parseChange(text)
-		if err != nil || !c.set {
+		at := strings.LastIndex(text, "=")
+		weight, err := strconv.ParseFloat(strings.TrimSpace(strings.ReplaceAll(text[at+1:], "−", "-")), 64)
+		if at < 1 || err != nil || math.IsNaN(weight) || math.IsInf(weight, 0) {
 			return nil, fmt.Errorf(`cannot read the specific cause %q: write "column=weight", such as "prices=-3"`, text)
 		}
-		name, values, err := p.specificValues(c.name)
+		name, values, err := p.specificValues(strings.TrimSpace(text[:at]))
 		if err != nil {
 			return nil, err
 		}
@@ -186,7 +188,7 @@ func (a Analogy) specificCauses(p *Panel) ([][]Adjustment, error) {
 		MinMax.rescale(scaled)
 		centre := stat.Mean(scaled, nil)
 		for k, i := range present {
-			adjustments[i] = append(adjustments[i], Adjustment{"specific " + name, c.amount * math.Abs(scaled[k]-centre)})
+			adjustments[i] = append(adjustments[i], Adjustment{"specific " + name, weight * math.Abs(scaled[k]-centre)})
 		}
 	}
 	return adjustments, nil

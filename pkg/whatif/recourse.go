@@ -189,8 +189,8 @@ func (p *Plans) List() (*frame.Frame, error) {
 	rows := each(p.Each, func(plan Plan) int { return plan.Row })
 	list, err := frame.New(
 		p.recourse.model.study.IDs().Take(rows).Named("id"),
-		frame.Numbers("risk", each(p.Each, func(plan Plan) float64 { return plan.Risk })),
-		frame.Numbers("new risk", each(p.Each, func(plan Plan) float64 { return plan.NewRisk })),
+		frame.Numbers("risk", each(p.Each, func(plan Plan) float64 { return plan.Risk })).AsShare(),
+		frame.Numbers("new risk", each(p.Each, func(plan Plan) float64 { return plan.NewRisk })).AsShare(),
 		frame.Texts("changes", each(p.Each, func(plan Plan) string { return cmp.Or(strings.Join(plan.Changes, "; "), noPlan) })),
 		p.recourse.model.study.RowNumbers().Take(rows))
 	if err != nil {
