@@ -13,6 +13,6 @@ import (
 func ExampleFit() {
 	d := learntest.Frame(frame.Numbers("mark", []float64{8, 14, math.NaN(), 8}), frame.Categories("result", []string{"left", "stayed", "stayed", "left"}))
 	table, coder := bins.Fit(learntest.Must(learn.Prepare(d, "result")))
-	fmt.Println(table.Codes, coder.Scales[0].Cuts)
+	fmt.Printf("%d %g\n", table.Codes, coder.Scales[0].Cuts)
 	// Output: [1 2 0 1] [11]
 }
