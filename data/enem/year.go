@@ -3,14 +3,12 @@ package enem
 import (
 	"fmt"
 	"maps"
-	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
 	"edmlab/pkg/frame"
 	"edmlab/pkg/panel"
-	"edmlab/pkg/scan"
 )
 
 // Counts is a year's size before and after the scope filters. "Before" is the
@@ -128,114 +126,4 @@ func (p *prepared) joinCensus(census *table) error {
 	}
 	p.Schools, err = p.Schools.Drop(append(services, "n")...)
 	return err
-}
-
-// subjects are in the order of the column map's codes for a course.
-var subjects = []struct{ name, domain string }{
-	{"portuguese", "languages"}, {"english", "languages"}, {"mathematics", "mathematics"},
-	{"history", "humanities"}, {"geography", "humanities"}, {"philosophy", "humanities"}, {"sociology", "humanities"},
-	{"biology", "sciences"}, {"physics", "sciences"}, {"chemistry", "sciences"},
-}
-
-// joinTeachers counts each teacher once in a school, however many classes they take.
-func (p *prepared) joinTeachers(teachers *table) error {
-	inScope, err := p.Schools.Select(School)
-	if err != nil {
-		return err
-	}
-	q := teachers.query()
-	q.steps = append(q.steps, scan.Join(inScope, School))
-	q.keep("", col("teacher").Present())
-	var taught []frame.Summary
-	var trained []frame.Condition
-	domains := map[string][]frame.Condition{}
-	for k, subject := range subjects {
-		teaches := col(subject.name).Equals(1)
-		taught = append(taught, frame.Sum(subject.name).As(subject.name))
-		trained = append(trained, frame.All(teaches, col("course").Equals(float64(k+1))))
-		domains[subject.domain] = append(domains[subject.domain], teaches)
-	}
-	q.summarise(bySchool, taught...)
-	years := col("schooling")
-	for _, degree := range degrees[2:] {
-		years = yesOrNo(col(degree.flag).Equals(1), frame.Num(degree.years), years)
-	}
-	traits := []frame.Summary{ever("trained for subject", trained...), ever("pedagogical training", col("pedagogy").Equals(1))}
-	for _, domain := range slices.Sorted(maps.Keys(domains)) {
-		traits = append(traits, ever("teaching "+domain, domains[domain]...))
-	}
-	q.summarise([]string{School, "teacher"}, append(slices.Clip(traits), frame.Summary{Name: "years", Statistic: frame.StatMean, Of: years})...)
-	tables, _, err := q.result("")
-	if err != nil {
-		return err
-	}
-	staff, people, err := staffBySchool(tables[1], traits)
-	if err != nil {
-		return err
-	}
-	count := frame.Num(0)
-	for _, subject := range subjects {
-		count = count.Plus(yesOrNo(col(subject.name).Above(0), frame.Num(1), frame.Num(0)))
-	}
-	// Both tables have a row for each school with a teacher, in the same order.
-	offered, err := count.Eval(tables[0])
-	if err == nil {
-		staff, err = staff.With(offered.Named("workload"))
-	}
-	if err == nil {
-		staff, err = staff.Derive("workload", col(teacherCount).Over(col("workload")))
-	}
-	if err != nil {
-		return err
-	}
-	p.Counts.Teachers = people
-	p.Schools, err = p.Schools.LeftJoin(staff, School)
-	return err
-}
-
-// degrees gives the years of schooling that each of a teacher's degrees stands for.
-var degrees = []struct {
-	name, flag string
-	years      float64
-}{{"no degree", "", 0}, {"graduates", "", 16}, {"specialists", "specialist", 17}, {"masters", "master", 18}, {"doctors", "doctor", 22}}
-
-// yesOrNo takes a gap for a no, as the census leaves empty what does not apply.
-func yesOrNo(condition frame.Condition, yes, no frame.Expr) frame.Expr {
-	return frame.If(condition, yes, frame.Num(math.NaN())).Or(no)
-}
-
-// ever is above 0 if any of a teacher's rows meets one of the conditions.
-func ever(name string, conditions ...frame.Condition) frame.Summary {
-	return frame.Summary{Name: name, Statistic: frame.StatSum, Of: frame.If(frame.Any(conditions...), frame.Num(1), frame.Num(0))}
-}
-
-// staffBySchool sums up a table with a row for each teacher in each school, and
-// counts the different teachers.
-func staffBySchool(posts *frame.Frame, traits []frame.Summary) (staff *frame.Frame, people int, err error) {
-	teachers, err := posts.GroupBy("teacher")
-	if err != nil {
-		return nil, 0, err
-	}
-	schools := make([]int, posts.Len())
-	for i, teacher := range teachers.IDs() {
-		schools[i] = len(teachers.Rows(int(teacher)))
-	}
-	summaries := []frame.Summary{frame.Mean("years").As(TeacherEducation), frame.Mean("schools").As("schools per teacher")}
-	for _, trait := range traits {
-		summaries = append(summaries, frame.Share(trait.Name, col(trait.Name).Or(frame.Num(0)).Above(0)))
-	}
-	for k, degree := range degrees {
-		holds := []frame.Condition{col("years").AtLeast(degree.years)}
-		if k+1 < len(degrees) {
-			holds = append(holds, col("years").Below(degrees[k+1].years))
-		}
-		summaries = append(summaries, frame.Share(degree.name, frame.All(holds...)))
-	}
-	if posts, err = posts.With(frame.Ints("schools", schools)); err == nil {
-		staff, err = posts.Aggregate(bySchool, summaries...)
-	}
-	if err == nil {
-		staff, err = staff.Rename("n", teacherCount)
-	}
-	return staff, teachers.Len(), err
 }
