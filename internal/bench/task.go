@@ -43,7 +43,7 @@ type work struct {
 	run   func() error
 	// quality, if set, judges the last run's result.
 	quality func() (float64, error)
-	// measure stands in for run where the task must do its own timing.
+	// measure stands in for run where the work is done by other processes, whose memory is unknown.
 	measure func() (time.Duration, error)
 	// finish, if set, comes after the last run.
 	finish func() error
@@ -126,7 +126,10 @@ func (t task) time(w workspace) (_ timing, err error) {
 		runs, total = append(runs, elapsed), total+elapsed
 	}
 	slices.Sort(runs)
-	result := timing{Milliseconds: runs[(len(runs)-1)/2].Seconds() * 1000, PeakMB: peakMB()}
+	result := timing{Milliseconds: runs[(len(runs)-1)/2].Seconds() * 1000}
+	if job.measure == nil {
+		result.PeakMB = peakMB()
+	}
 	if job.quality != nil {
 		quality, err := job.quality()
 		if err != nil {

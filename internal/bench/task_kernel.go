@@ -113,8 +113,10 @@ func prepareNotebook(w workspace) (work, error) {
 			text, _ := json.Marshal(map[string]any{"nbformat": 4, "nbformat_minor": 5, "cells": cells})
 			return os.WriteFile(w.path("plots.ipynb"), text, 0o600)
 		},
-		run: func() error {
-			return runAll(exec.Command(program, "run", w.path("plots.ipynb"), "--out", w.path("out")))
+		measure: func() (time.Duration, error) {
+			return work{run: func() error {
+				return runAll(exec.Command(program, "run", w.path("plots.ipynb"), "--out", w.path("out")))
+			}}.once()
 		},
 	}
 	_, err = job.once()

@@ -4,19 +4,11 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"time"
 
 	"github.com/schollz/progressbar/v3"
 	"golang.org/x/term"
 
 	"edmlab/kernelext/notebook"
-)
-
-// A notebook is compiled when its first Go cell starts, which is within setUp.
-// If no later cell has started by slowStart, the wait is explained.
-const (
-	setUp     = 500 * time.Millisecond
-	slowStart = 6 * time.Second
 )
 
 func isTerminal(w io.Writer) bool {
@@ -32,20 +24,14 @@ func showProgress(w io.Writer, name string) (update func(notebook.Progress), sto
 	}
 	bar := progressbar.NewOptions(-1, progressbar.OptionSetWriter(w), progressbar.OptionSetDescription(name),
 		progressbar.OptionSetElapsedTime(true), progressbar.OptionClearOnFinish(), progressbar.OptionSetRenderBlankState(true))
-	started := time.Now()
-	explain := time.AfterFunc(slowStart, func() { bar.Describe(name + ": compiling takes minutes the first time") })
 	update = func(p notebook.Progress) {
-		if time.Since(started) > setUp {
-			explain.Stop()
-		}
 		text := fmt.Sprintf("%s: step %d of %d", name, p.Cell, p.Cells)
 		if p.Detail != "" {
-			text += fmt.Sprintf(", %.36s", p.Detail)
+			text += fmt.Sprintf(", %.40s", p.Detail)
 		}
 		bar.Describe(text)
 	}
 	return update, func() {
-		explain.Stop()
 		_ = bar.Finish() // a terminal that cannot be written to is no reason to fail a run
 	}
 }

@@ -43,7 +43,7 @@ type Module struct {
 	index    *index
 }
 
-type toolchain struct{ GOROOT, GOTOOLDIR, GOFLAGS, GOMODCACHE string }
+type toolchain struct{ GOROOT, GOTOOLDIR, GOFLAGS, GOMODCACHE, GOOS string }
 
 // Failure is the output of a build tool that refused the code.
 type Failure struct{ Output string }
@@ -108,7 +108,7 @@ func (m *Module) findTools(ctx context.Context) error {
 	if m.tools.GOROOT != "" {
 		return nil
 	}
-	out, err := m.Go(ctx, "env", "-json", "GOROOT", "GOTOOLDIR", "GOFLAGS", "GOMODCACHE")
+	out, err := m.Go(ctx, "env", "-json", "GOROOT", "GOTOOLDIR", "GOFLAGS", "GOMODCACHE", "GOOS")
 	if errors.Is(err, exec.ErrNotFound) {
 		return errors.New("cells need the go command, which is not on PATH: install Go from https://go.dev/dl")
 	}
@@ -170,11 +170,16 @@ func (m *Module) Build(ctx context.Context, source string, link bool) (string, e
 	object, config := filepath.Join(m.scratch.Dir, "cell.a"), m.importConfig()
 	// Both tools end soon, so collecting their garbage is wasted time.
 	env := []string{"GOGC=off", "GOMEMLIMIT=1GiB", "GOROOT=" + m.tools.GOROOT}
-	_, err := m.run(ctx, env, filepath.Join(m.tools.GOTOOLDIR, "compile"),
+	// On macOS the go command builds every package to run at any address.
+	shared, mode := "-shared=false", "-buildmode=exe"
+	if m.tools.GOOS == "darwin" {
+		shared, mode = "-shared", "-buildmode=pie"
+	}
+	_, err := m.run(ctx, env, filepath.Join(m.tools.GOTOOLDIR, "compile"), shared,
 		"-o", object, "-p", "main", "-complete", "-e", "-dwarf=false", "-nolocalimports", "-trimpath", m.Dir, "-importcfg", config, "-pack", "main.go")
 	if err != nil || !link {
 		return "", err
 	}
-	_, err = m.run(ctx, env, filepath.Join(m.tools.GOTOOLDIR, "link"), "-o", program, "-s", "-w", anyLinkname, "-buildmode=exe", "-importcfg", config, object)
+	_, err = m.run(ctx, env, filepath.Join(m.tools.GOTOOLDIR, "link"), "-o", program, "-s", "-w", anyLinkname, mode, "-importcfg", config, object)
 	return program, err
 }

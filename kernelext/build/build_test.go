@@ -9,6 +9,7 @@ import (
 	"os/exec"
 	"slices"
 	"testing"
+	"testing/fstest"
 	"time"
 
 	"edmlab/kernelext/proc"
@@ -35,6 +36,18 @@ func Example() {
 	// Output:
 	// math/rand/v2 edmlab/pkg/learn/tree <nil>
 	// 42
+}
+
+func TestFindDownloaded(t *testing.T) {
+	cache := t.TempDir()
+	file := &fstest.MapFile{Data: []byte("package grade\nfunc Curve() {}")}
+	if err := os.CopyFS(cache, fstest.MapFS{"example.org/!ana/marks@v1.2.0/grade/grade.go": file}); err != nil {
+		t.Fatal(err)
+	}
+	found, wrong := findDownloaded(cache, "grade", []string{"Curve"}), findDownloaded(cache, "grade", []string{"Curve", "Other"})
+	if found != "example.org/Ana/marks/grade" || wrong != "" {
+		t.Errorf("found %q and %q", found, wrong)
+	}
 }
 
 func TestOnlyALongBuildShowsProgress(t *testing.T) {

@@ -11,8 +11,11 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
+
+	"golang.org/x/mod/module"
 )
 
 // index finds packages by name, for imports that a cell leaves out.
@@ -27,14 +30,25 @@ type candidate struct {
 }
 
 // Find returns the path of a package that has the name and, if possible, all
-// the members, or "". It prefers the library, then the standard library.
+// the members, or "". It prefers the library, then the standard library, then
+// the modules that are required, then any other that has been downloaded.
 func (m *Module) Find(ctx context.Context, name string, members []string) string {
 	if !slices.ContainsFunc(members, token.IsExported) {
 		return ""
 	}
-	if path := m.FindNear(ctx, name, members); path != "" || m.index == nil || m.index.wide {
+	if path := m.FindNear(ctx, name, members); path != "" || m.index == nil {
 		return path
 	}
+	if !m.index.wide {
+		m.widen(ctx)
+	}
+	if path := m.index.best(name, members); path != "" || !m.AutoGet {
+		return path
+	}
+	return findDownloaded(m.tools.GOMODCACHE, name, members)
+}
+
+func (m *Module) widen(ctx context.Context) {
 	m.index.wide = true
 	out, _ := m.run(ctx, []string{"GOPROXY=off"}, "go", "list", "-m", "-e", "-f", "{{if .Dir}}{{.Path}} {{.Dir}}{{end}}", "all")
 	for line := range strings.Lines(string(out)) {
@@ -42,7 +56,24 @@ func (m *Module) Find(ctx context.Context, name string, members []string) string
 			m.index.add(dir, module)
 		}
 	}
-	return m.index.best(name, members)
+}
+
+var cachedVersion = regexp.MustCompile(`@[^/]*`)
+
+// findDownloaded looks in the module cache, as goimports does, for a package
+// with all the members. It looks only at modules' roots and just under them.
+func findDownloaded(cache, name string, members []string) string {
+	for _, pattern := range []string{"*.*/NAME@*", "*.*/*/NAME@*", "*.*/*@*/NAME", "*.*/*/*@*/NAME"} {
+		dirs, _ := fs.Glob(os.DirFS(cache), strings.Replace(pattern, "NAME", name, 1))
+		for _, dir := range dirs {
+			exports := exportedNames(filepath.Join(cache, dir))
+			path, err := module.UnescapePath(cachedVersion.ReplaceAllString(dir, ""))
+			if err == nil && name != "internal" && !slices.ContainsFunc(members, func(member string) bool { return !exports[member] }) {
+				return path
+			}
+		}
+	}
+	return ""
 }
 
 // FindNear is Find among the packages that are known without asking the go command.

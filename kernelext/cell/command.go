@@ -10,7 +10,7 @@ type Command struct {
 	Line int
 	Name string // "%env", "%%bash", "!" or "!*"
 	Text string // what follows the name
-	Body string // the rest of the cell, for %%name
+	Body string // for %%name, the rest of the cell in whole lines
 }
 
 // Args splits the command's text on blanks. Double quotes group words, and
@@ -98,7 +98,9 @@ func Split(source string) (commands []Command, code string, main int) {
 		}
 		command := parseCommand(line, first)
 		if first == 1 && len(command.Name) > 2 && strings.HasPrefix(command.Name, "%%") {
-			command.Body = strings.Join(lines[i+1:], "")
+			if command.Body = strings.Join(lines[i+1:], ""); command.Body != "" {
+				command.Body = strings.TrimSuffix(command.Body, "\n") + "\n"
+			}
 			return []Command{command}, blank(source), -1
 		}
 		if command.OpensMain() && main < 0 {

@@ -119,8 +119,16 @@ func (w *watcher) Getenv(key string) {
 	w.mutex.Lock()
 	defer w.mutex.Unlock()
 	if w.files != nil {
-		w.env[key] = Input{Environment, key, startingEnv()[key]}
+		w.env[key] = Input{Environment, key, startingEnv()[EnvKey(key)]}
 	}
+}
+
+// EnvKey returns the form in which two names of one environment variable are equal.
+func EnvKey(name string) string {
+	if runtime.GOOS == "windows" {
+		return strings.ToUpper(name)
+	}
+	return name
 }
 
 // startingEnv is the environment that the kernel gave, whatever the cell sets.
@@ -130,7 +138,7 @@ var startingEnv = func() func() map[string]string {
 		env := map[string]string{}
 		for _, pair := range environ {
 			key, value, _ := strings.Cut(pair, "=")
-			env[key] = value
+			env[EnvKey(key)] = value
 		}
 		return env
 	})

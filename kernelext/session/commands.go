@@ -149,12 +149,9 @@ func (s *Session) writeFile(j *job, args []string, body string) error {
 	if err != nil {
 		return err
 	}
-	if body != "" && !strings.HasSuffix(body, "\n") {
-		body += "\n"
-	}
 	_, err = file.WriteString(body)
 	if err = errors.Join(err, file.Close()); err == nil {
-		j.print("Wrote %s.", args[len(args)-1])
+		j.print("Wrote %s.", file.Name())
 	}
 	return err
 }
@@ -198,28 +195,26 @@ func (s *Session) remove(j *job, keys []string) {
 	s.discardUnneeded()
 }
 
-// test gives a cell a main function that runs tests and benchmarks: by default
-// the cell's own, and with arguments any that are remembered.
+// test gives a cell a main function that runs tests and benchmarks: the cell's
+// own, unless it has none or there are arguments.
 func (s *Session) test(j *job, args []string) error {
-	decls := j.parsed.Decls
-	if len(args) > 0 {
-		decls = s.scope.With(j.parsed).Decls()
-	} else {
-		args = []string{"-test.v", "-test.bench=."}
-	}
-	var tests, benchmarks strings.Builder
-	for _, d := range decls {
-		if d.Kind != cell.Func {
-			continue
-		}
-		entry := fmt.Sprintf("{Name: %q, F: %[1]s},", d.Names[0])
-		if strings.HasPrefix(d.Names[0], "Test") && d.Mentions("testing", "T") {
-			tests.WriteString(entry)
-		} else if strings.HasPrefix(d.Names[0], "Benchmark") && d.Mentions("testing", "B") {
-			benchmarks.WriteString(entry)
-		}
+	tests, benchmarks := listTests(j.parsed.Decls, "Test", "T"), listTests(j.parsed.Decls, "Benchmark", "B")
+	if all := s.scope.With(j.parsed).Decls(); len(args) > 0 {
+		tests, benchmarks = listTests(all, "Test", "T"), listTests(all, "Benchmark", "B")
+	} else if args = []string{"-test.v", "-test.bench=."}; tests+benchmarks == "" {
+		tests = listTests(all, "Test", "T")
 	}
 	s.args = args
 	return j.parsed.SetMain(fmt.Sprintf(
-		"testing.Main(regexp.MatchString, []testing.InternalTest{%s}, []testing.InternalBenchmark{%s}, nil)", &tests, &benchmarks))
+		"testing.Main(regexp.MatchString, []testing.InternalTest{%s}, []testing.InternalBenchmark{%s}, nil)", tests, benchmarks))
+}
+
+func listTests(decls []*cell.Decl, prefix, parameterType string) string {
+	var entries strings.Builder
+	for _, d := range decls {
+		if d.Kind == cell.Func && strings.HasPrefix(d.Names[0], prefix) && d.Mentions("testing", parameterType) {
+			fmt.Fprintf(&entries, "{Name: %q, F: %[1]s},", d.Names[0])
+		}
+	}
+	return entries.String()
 }

@@ -27,8 +27,9 @@ func TestGoNBCellModel(t *testing.T) {
 		step{"%rm init_a who greet nothing\n%%\nfmt.Print(\"!\")", "[nothing is not declared…]\nRemoved init_a.…b!"},
 		step{"%rm init_b\n%list", "…Constants  a, b…Types      T…Functions  T~Twice, f"},
 		step{"func TestF(t *testing.T) { t.Log(f()) }\n%test", "=== RUN   TestF…--- PASS…"},
-		step{"%reset\n%%\nfmt.Println(f())", "All declarations…CompileError at 14:3: undefined: f"},
-		step{"import \"edmlab/pkg/nothing\"", "CompileError at 15:1: …edmlab/pkg/nothing…"},
+		step{"%test", "=== RUN   TestF…--- PASS…"},
+		step{"%reset\n%%\nfmt.Println(f())", "All declarations…CompileError at 15:3: undefined: f"},
+		step{"import \"edmlab/pkg/nothing\"", "CompileError at 16:1: …edmlab/pkg/nothing…"},
 	)
 }
 

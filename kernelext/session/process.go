@@ -122,6 +122,9 @@ func (s *Session) versions(program *cell.Program) []string {
 func (c *console) relay(displays io.Reader, replies io.Writer) {
 	registerMessages()
 	decoder, encoder := gob.NewDecoder(displays), gob.NewEncoder(replies)
+	noWidgets := sync.OnceFunc(func() {
+		c.job.note("This kernel has no widget channel, so the browser will never answer. If the cell waits, interrupt it.")
+	})
 	for {
 		var message displayData
 		if err := decoder.Decode(&message); err != nil {
@@ -140,7 +143,9 @@ func (c *console) relay(displays io.Reader, replies io.Writer) {
 		c.catchUp()
 		if request, ok := message.Data["gonb/jupyter_input"].(inputRequest); ok {
 			c.ask(request.Prompt, request.Password)
-		} else if message.Data["gonb/comm_subscribe"] == nil && !c.stdout.quiet.Load() {
+		} else if message.Data["gonb/comm_subscribe"] != nil {
+			noWidgets()
+		} else if !c.stdout.quiet.Load() {
 			c.job.sink.display(Display{Data: message.Data, Metadata: message.Metadata, ID: message.DisplayID, Result: c.answerNext.Swap(false)})
 		}
 	}

@@ -14,7 +14,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strconv"
 	"strings"
@@ -153,7 +152,7 @@ func (s *Session) getenv(key string) string {
 
 func hasKey(pair, key string) bool {
 	name, _, _ := strings.Cut(pair, "=")
-	return name == key || runtime.GOOS == "windows" && strings.EqualFold(name, key)
+	return keep.EnvKey(name) == keep.EnvKey(key)
 }
 
 // job is a cell on its way through the session.
