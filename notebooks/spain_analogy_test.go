@@ -31,7 +31,11 @@ func TestSpainAnalogyForecastsAnOpenPeriodOfYourFile(t *testing.T) {
 	}
 	got, _ := forecast.Floats("prediction")
 	rates, _ := schools.Floats("pass rate")
-	if len(got) != 1 || got[0] != rates[4] || !strings.Contains(r.Text(), "with poverty-5") {
+	if len(got) != 1 || got[0] != rates[4] {
 		t.Errorf("got %v, want the rate of 2015, %v", forecast, rates[4])
+	}
+	// Less poverty raises the simulated pass rate, and so the regression's forecast.
+	if effects, _ := r.Table("what-if").Floats("effect"); len(effects) != 3 || !(effects[2] > 0) {
+		t.Errorf("poverty-5 moves the forecasts by %v", effects)
 	}
 }

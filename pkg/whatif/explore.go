@@ -163,26 +163,47 @@ func newDial(c change, l *limit) dial {
 	return d
 }
 
-// Nudge makes up a scenario for a demonstration: a small rise in the first input
-// that is a number with many values. It returns none if there is no such input.
+// Nudge makes up a scenario for a demonstration: the first small change, to a number
+// with many values, that the data support. It returns none if there is no such change.
 func Nudge(model Model) ([]string, error) {
 	about, err := model.about()
 	if err != nil {
 		return nil, err
 	}
 	for _, name := range about.inputs {
-		if l := newLimit(about, name); columnOf(about.rows, name).Kind() == frame.Number && l.distinct > mostLevels {
-			return []string{name + "+" + frame.FormatNumber(l.step())}, nil
+		column, l := columnOf(about.rows, name), newLimit(about, name)
+		if column.Kind() != frame.Number || l.distinct <= mostLevels {
+			continue
+		}
+		signs := map[operation]string{add: "+", atMost: "<="}
+		for _, c := range []change{{column, add, l.step()}, {column, atMost, l.snap(l.sorted[len(l.sorted)/2])}} {
+			a, err := answer(model, about, scenario{changes: []change{c}}, limits{name: l}, upTo(about.rows.Len()), checked)
+			if err != nil {
+				return nil, err
+			} else if a.Refusal == "" {
+				return []string{name + signs[c.op] + frame.FormatNumber(c.amount)}, nil
+			}
 		}
 	}
 	return nil, nil
 }
 
-// step is a round number near a third of a standard deviation.
+// step is a round number near a third of a standard deviation, or the gap between
+// the usual values if that is more, as with credits that come in thirties.
 func (l *limit) step() float64 {
 	third := stat.StdDev(l.sorted, nil) / 3
 	unit := math.Pow10(int(math.Floor(math.Log10(third))))
-	return max(tidy(unit*math.Round(third/unit)), indicator(l.whole))
+	step := max(tidy(unit*math.Round(third/unit)), indicator(l.whole))
+	usual, covered, gap := l.common(5), 0, math.Inf(1)
+	for i, v := range usual {
+		if covered += l.count(v); i > 0 {
+			gap = min(gap, tidy(v-usual[i-1]))
+		}
+	}
+	if len(usual) > 2 && 4*covered > 3*len(l.sorted) {
+		return max(step, gap)
+	}
+	return step
 }
 
 // views has a view for each way of splitting, or one for all.

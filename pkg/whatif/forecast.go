@@ -46,7 +46,7 @@ func (m forecast) compare(w *world, _ care) (comparison, error) {
 	if lacking := floats.Count(math.IsNaN, shifts); lacking == len(shifts) {
 		return nil, refuse("the method has no forecast for any unit")
 	} else if lacking > 0 {
-		w.note("The means leave out %s of the units, which have no forecast.", percent(lacking, len(shifts)))
+		w.note("The means by %s leave out %s of the units, which have no forecast.", m.method.Name(), percent(lacking, len(shifts)))
 	}
 	if caution != "" {
 		w.note("%s", caution)
