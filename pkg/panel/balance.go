@@ -84,6 +84,7 @@ func (p Data) Attrition(start string) (*frame.Frame, error) {
 		return nil, err
 	}
 	table := frame.Rows("variable", "mean, kept", "mean, lost", "gap in sd", "rows kept", "rows lost")
+	units, _ := p.Rows.Col(p.Unit) // Window has found it
 	var fewest []float64
 	for _, name := range p.Variables() {
 		values, err := p.Rows.Floats(name)
@@ -94,7 +95,12 @@ func (p Data) Attrition(start string) (*frame.Frame, error) {
 		a, b := column.Take(kept).Sorted(), column.Take(lost).Sorted()
 		meanKept, meanLost := stat.Mean(a, nil), stat.Mean(b, nil)
 		table.Add(name, meanKept, meanLost, (meanKept-meanLost)/cmp.Or(stat.StdDev(slices.Concat(a, b), nil), math.NaN()), len(a), len(b))
-		fewest = append(fewest, float64(cmp.Or(min(len(a), len(b)), len(a)+len(b))))
+		behind := func(rows []int) int {
+			_, count := units.Take(slices.DeleteFunc(slices.Clone(rows), column.Missing)).Compact().Ranks()
+			return count
+		}
+		unitsKept, unitsLost := behind(kept), behind(lost)
+		fewest = append(fewest, float64(cmp.Or(min(unitsKept, unitsLost), unitsKept+unitsLost)))
 	}
 	return table.Table("Kept and lost by the window from " + start).Behind(fewest), nil
 }

@@ -39,6 +39,10 @@ func TestWindowsKeepTheUnitsOfEveryPeriod(t *testing.T) {
 	agree(t, "from the autumn", must(must(p.Balanced("fall 2020")).Rows.Floats("y")), 5, 7)
 	lost := must(p.Attrition("Fall 2020"))
 	agree(t, "means", slices.Concat(must(lost.Floats("mean, kept")), must(lost.Floats("mean, lost"))), 6, 2.5)
+	// Two rows are kept and two lost, but the kept are one unit's.
+	if shown := lost.Shareable(2); shown.Len() != 0 {
+		t.Errorf("one unit's mean is shown:\n%v", shown)
+	}
 	if _, err := p.Balanced("Spring 2020"); err == nil || !strings.Contains(err.Error(), "no school has a row in every year") {
 		t.Errorf("an empty window: %v", err)
 	}
