@@ -3,12 +3,12 @@ package course
 import (
 	"context"
 	"errors"
-	"os"
 	"path/filepath"
 	"slices"
 	"time"
 
 	"edmlab/internal/record"
+	"edmlab/kernelext/proc"
 	"edmlab/kernelext/session"
 )
 
@@ -20,29 +20,29 @@ var errTooLong = errors.New("it ran past the time limit")
 // sitting runs one notebook's cells in an empty folder of their own.
 type sitting struct {
 	session  *session.Session
-	dir      string
+	scratch  *proc.Scratch
 	deadline time.Time
 	perCell  time.Duration
 	cells    int
 }
 
 func sit(options session.Options, limit time.Duration) (*sitting, error) {
-	dir, err := os.MkdirTemp("", "edmlab-grade-")
+	scratch, err := proc.NewScratch()
 	if err != nil {
 		return nil, err
 	}
-	s := &sitting{dir: dir, deadline: time.Now().Add(limit), perCell: limit / cellShare}
+	s := &sitting{scratch: scratch, deadline: time.Now().Add(limit), perCell: limit / cellShare}
 	// Lessons are marked on the built-in data, whatever the teacher has installed.
-	options.Dir, options.Env = dir, []string{record.Variable + "=" + s.records(), "EDMLAB_DATA=" + dir}
+	options.Dir, options.Env = scratch.Dir, []string{record.Variable + "=" + s.records(), "EDMLAB_DATA=" + scratch.Dir}
 	if s.session, err = session.Open(options); err != nil {
-		return nil, errors.Join(err, os.RemoveAll(dir))
+		return nil, errors.Join(err, scratch.Close())
 	}
 	return s, nil
 }
 
-func (s *sitting) close() error { return errors.Join(s.session.Close(), os.RemoveAll(s.dir)) }
+func (s *sitting) close() error { return errors.Join(s.session.Close(), s.scratch.Close()) }
 
-func (s *sitting) records() string { return filepath.Join(s.dir, ".records") }
+func (s *sitting) records() string { return filepath.Join(s.scratch.Dir, ".records") }
 
 // run carries on past a cell that fails, and returns each cell's failure or nil.
 func (s *sitting) run(ctx context.Context, sources []string) []error {

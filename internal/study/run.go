@@ -20,6 +20,7 @@ import (
 	"edmlab/internal/unitenv"
 	"edmlab/kernelext/build"
 	"edmlab/kernelext/notebook"
+	"edmlab/kernelext/proc"
 	"edmlab/kernelext/session"
 )
 
@@ -65,15 +66,15 @@ func (j *Job) Run(ctx context.Context, options Options) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	scratch, err := os.MkdirTemp("", "edmlab-run-")
+	scratch, err := proc.NewScratch() // which a kill does not leave behind, with students' rows in it
 	if err != nil {
 		return nil, err
 	}
-	defer os.RemoveAll(scratch)
-	records := filepath.Join(scratch, "records")
+	defer scratch.Close()
+	records := filepath.Join(scratch.Dir, "records")
 
 	execution := notebook.Options{
-		Session:  session.Options{Dir: j.dir, Library: options.Library, Env: []string{record.Variable + "=" + records, "EDMLAB_DATA=" + cmp.Or(options.Data, scratch)}},
+		Session:  session.Options{Dir: j.dir, Library: options.Library, Env: []string{record.Variable + "=" + records, "EDMLAB_DATA=" + cmp.Or(options.Data, scratch.Dir)}},
 		Progress: options.Progress,
 		Skip:     options.skip,
 	}
