@@ -27,7 +27,8 @@ const (
 // never for being weak, so it cannot flatter a score.
 //
 // An identifier has a different label on most rows, or is a running number, or
-// has a name such as "student id" and many values. A giveaway by itself tells a
+// a long number of fixed width that hardly repeats, or has a name such as
+// "student id" and many values. A giveaway by itself tells a
 // class from the rest with a held-out AUC of 0.98 or more, or has values, being
 // empty among them, that mean one minority class 99 times in 100 and cover half
 // of that class. Such columns were usually recorded after the outcome.
@@ -152,7 +153,17 @@ func identifies(c *frame.Column, distinct, present int) bool {
 		return 2*distinct > present
 	}
 	values := c.Sorted()
+	if 10*distinct >= 9*present && serialWidth(values[0], values[present-1]) {
+		return true
+	}
 	return distinct == present && (values[present-1]-values[0] < 1.25*float64(present) || slices.IsSorted(c.Floats()))
+}
+
+// serialWidth reports whether whole numbers from low to high are all as wide as
+// a register's are. Amounts of five to seven digits spread further than that.
+func serialWidth(low, high float64) bool {
+	sameDigits := math.Floor(math.Log10(low)) == math.Floor(math.Log10(high))
+	return sameDigits && (low >= 1e7 || low >= 1e4 && high < 1.5*low)
 }
 
 // namesPerson knows the English, Spanish and Portuguese names of identifiers.
@@ -161,7 +172,7 @@ func namesPerson(name string) bool {
 		word   = `(^|[^\pL])(?i:id|identifier|identificador)($|[^\pL])|\p{Ll}I[dD]$|^(?i:id)\p{Lu}\p{Ll}`
 		person = `(student|pupil|learner|user|alumn[oa]|estudiante|alun[oa]|estudante)`
 		label  = `(id|no|nr|num|number|numero|code|cod|codigo|name|nombre|nome)(del?|d[oa])?`
-		whole  = `^(` + label + `)?` + person + `(` + label + `)?$|^(codigo|code|dni|nie|nia|cpf|rut|cedula|matricula|expediente|inscricao|nuinscricao|e-?mail|correo|(full)?name|nombre|nome)$`
+		whole  = `^(` + label + `)?` + person + `(` + label + `)?$|^(codigo|code|dni|nie|nia|cpf|rut|cedula|matricula|expediente|legajo|boleta|carnet|prontuario|ra|inscricao|nuinscricao|e-?mail|correo|(full)?name|nombre|nome)$`
 	)
 	return regexp.MustCompile(word).MatchString(name) || regexp.MustCompile(whole).MatchString(frame.Fold(name))
 }

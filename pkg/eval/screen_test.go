@@ -25,6 +25,9 @@ func TestScreenNamesEachFlawAndPassesHonestInputs(t *testing.T) {
 		frame.Texts("ref", mapped(shuffled, func(i int) string { return fmt.Sprint("S", i) })),
 		numbers("row", func(i int) float64 { return float64(shuffled[i] + 1000) }),
 		numbers("StudentID", func(i int) float64 { return float64(shuffled[i] * 977) }),
+		numbers("file", func(i int) float64 { return float64(770_000 + 13*shuffled[i]) }),
+		numbers("document", func(i int) float64 { return float64(20_000_000 + 99_991*shuffled[i]) }),
+		numbers("salary", func(i int) float64 { return float64(12_000 + 97*shuffled[i]) }),
 		numbers("income", func(i int) float64 { return float64(shuffled[i] * 977) }),
 		numbers("paid", func(i int) float64 { return float64(shuffled[i] % 200) }),
 		numbers("campus id", func(i int) float64 { return float64(i % 4) }),
@@ -35,10 +38,10 @@ func TestScreenNamesEachFlawAndPassesHonestInputs(t *testing.T) {
 		numbers("year", func(int) float64 { return 2024 }),
 	))
 	s := must(Screen{Ignore: []string{"Shift"}, Keep: []string{"final mark"}}.Run(d, outcome))
-	same(t, "identifiers", []string{"ref", "row", "StudentID"}, s.Columns(Identifier))
+	same(t, "identifiers", []string{"ref", "row", "StudentID", "file", "document"}, s.Columns(Identifier))
 	same(t, "giveaways", []string{"final mark", "leaving day", "exit survey"}, s.Columns(Giveaway))
 	same(t, "constants", []string{"empty", "year"}, s.Columns(Constant))
-	same(t, "inputs", []string{"mark", "absences", "noise", "course", "income", "paid", "campus id", "final mark"}, s.Inputs)
+	same(t, "inputs", []string{"mark", "absences", "noise", "course", "salary", "income", "paid", "campus id", "final mark"}, s.Inputs)
 	same(t, "columns", len(s.Inputs)+1, len(s.Clean.Columns()))
 	_, err := Screen{}.Run(must(d.Select("ref", "empty", outcome)), outcome)
 	refused(t, err, "no column is left")
