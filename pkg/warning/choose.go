@@ -142,7 +142,8 @@ func (e examples) fit() (*Model, error) {
 	fitted, odds := make([]learn.Model, len(learners)), make([][]float64, len(learners))
 	var events []bool
 	for _, fold := range plan.Folds {
-		train, test := e.table.Take(fold.Train), e.table.Take(fold.Test)
+		train := e.table.Take(fold.Train)
+		test := withinRange(e.table.Take(fold.Test), train)
 		events = append(events, take(e.events, fold.Test)...)
 		for l, learner := range learners {
 			if fitted[l], err = learner.Fit(train, e.target()); err != nil {
@@ -182,6 +183,19 @@ func (e examples) fit() (*Model, error) {
 		m.inputs = append(m.inputs, describe(c))
 	}
 	return m, nil
+}
+
+// withinRange treats held-out numbers as [Model.Risk] treats this year's. One wild
+// value would otherwise get odds so extreme that calibration flattens every risk.
+func withinRange(test, train *frame.Frame) *frame.Frame {
+	columns := slices.Clone(test.Columns())
+	for j, c := range train.Columns() {
+		if c.Kind() == frame.Number && c.MissingCount() < c.Len() {
+			known := slices.DeleteFunc(slices.Clone(c.Floats()), math.IsNaN)
+			columns[j] = clamped(columns[j], slices.Min(known), slices.Max(known))
+		}
+	}
+	return frame.Table("", columns...)
 }
 
 // Refit fits the kind of model that was chosen to some of Rows, and keeps the

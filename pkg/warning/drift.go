@@ -116,7 +116,8 @@ func (d *Drift) Plot() *chart.Figure {
 		series.Colours, series.Counts = append(series.Colours, colours[s.Verdict]), append(series.Counts, d.rows)
 	}
 	return chart.New("How far each column has drifted", "Population stability index, up to 1", "",
-		chart.Bars{Labels: labels, Series: []chart.Series{series}, Horizontal: true}, chart.VLine{X: largeDrift, Label: "Large"})
+		chart.Bars{Labels: labels, Series: []chart.Series{series}, Horizontal: true}, chart.VLine{X: largeDrift},
+	).Noted("Red is a large drift, from the dashed line on, and orange is some. Grey is little, or no more than chance gives so few students.")
 }
 
 // Parts shows the plot and the table.

@@ -278,3 +278,16 @@ func TestTheSameOnAnyNumberOfCores(t *testing.T) {
 		t.Error("the fits differ")
 	}
 }
+
+func TestOneWildValueDoesNotFlattenTheRisks(t *testing.T) {
+	d := past.Head(300)
+	marks := learntest.Must(d.Floats("mark"))
+	noise := slices.Clone(learntest.Must(d.Floats("noise")))
+	for _, wild := range []float64{-1e4, 1e4} {
+		noise[slices.Index(marks, slices.Max(marks))] = wild
+		spoilt := learntest.Must(task.Fit(learntest.Must(d.With(frame.Numbers("noise", noise))), nil))
+		if linear := spoilt.Model.scores[0]; linear.logLoss > 0.55 {
+			t.Errorf("with %g, %s has AUC %.3f but log loss %.3f", wild, linear.name, linear.auc, linear.logLoss)
+		}
+	}
+}

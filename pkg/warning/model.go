@@ -91,15 +91,21 @@ func (m *Model) conformed(d *frame.Frame) (*frame.Frame, error) {
 		if columns[j], err = in.conform(columns[j]); err != nil {
 			return nil, err
 		}
-		if values := columns[j].Floats(); in.Kind == frame.Number && slices.ContainsFunc(values, func(v float64) bool { return v < in.low || v > in.high }) {
-			values = slices.Clone(values)
-			for i, v := range values {
-				values[i] = max(in.low, min(in.high, v))
-			}
-			columns[j] = frame.Numbers(in.Name, values)
-		}
+		columns[j] = clamped(columns[j], in.low, in.high)
 	}
 	return frame.New(columns...)
+}
+
+// clamped brings a number beyond the range to its end. Other kinds pass unchanged.
+func clamped(c *frame.Column, low, high float64) *frame.Column {
+	if c.Kind() != frame.Number || !slices.ContainsFunc(c.Floats(), func(v float64) bool { return v < low || v > high }) {
+		return c
+	}
+	values := slices.Clone(c.Floats())
+	for i, v := range values {
+		values[i] = max(low, min(high, v))
+	}
+	return frame.Numbers(c.Name(), values)
 }
 
 // Risk returns each row's chance of being at risk.
