@@ -190,6 +190,11 @@ func (t *Trial) Verdict(method string) string {
 	}
 	periodWins, periods := t.wins(a.method, b.method, t.panel.period, len(t.panel.Periods))
 	unitWins, units := t.wins(a.method, b.method, t.panel.unit, len(t.panel.Units))
-	return fmt.Sprintf("The %s %s the naive forecasts: its mean absolute error was %.4g, against %.4g for the best of them (%s). Periods in which it did better: %d of %d; units: %d of %d.",
-		method, verb, a.MAE, b.MAE, b.Method, periodWins, periods, unitWins, units)
+	unitLosses, _ := t.wins(b.method, a.method, t.panel.unit, len(t.panel.Units))
+	ties := ""
+	if equal := units - unitWins - unitLosses; equal > 0 {
+		ties = fmt.Sprintf(", with %d tied", equal)
+	}
+	return fmt.Sprintf("The %s %s the naive forecasts: its mean absolute error was %.4g, against %.4g for the best of them (%s). Periods in which it did better: %d of %d; units: %d of %d%s.",
+		method, verb, a.MAE, b.MAE, b.Method, periodWins, periods, unitWins, units, ties)
 }
