@@ -64,7 +64,7 @@ func Students(n int, seed uint64) *frame.Frame {
 	if n <= 0 {
 		return Students(1, seed).Head(0)
 	}
-	sheet := studentSheet{random: rand.New(rand.NewPCG(seed, 697))}
+	sheet := studentSheet{random: rand.New(rand.NewPCG(seed, 697)), rows: n}
 	for range n {
 		sheet.addStudent()
 	}
@@ -92,6 +92,7 @@ type studentSheet struct {
 	random  *rand.Rand
 	columns []studentColumn
 	next    int
+	rows    int
 }
 
 type studentColumn struct {
@@ -102,7 +103,7 @@ type studentColumn struct {
 
 func (s *studentSheet) number(name string, value float64) float64 {
 	if s.next == len(s.columns) {
-		s.columns = append(s.columns, studentColumn{name: name})
+		s.columns = append(s.columns, studentColumn{name: name, values: make([]float64, 0, s.rows)})
 	}
 	s.columns[s.next].values = append(s.columns[s.next].values, value)
 	s.next++

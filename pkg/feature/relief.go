@@ -83,17 +83,28 @@ func (r ReliefF) weigh(t *learn.Training, members [][]int, rows []int) []float64
 	for class, candidates := range members {
 		nearest[class] = near.Manhattan.Within(points, rows, candidates, r.K)
 	}
+	// shares says how much each class's neighbours count, for each of the rows.
+	shares := make([][]float64, len(members))
+	for class := range shares {
+		shares[class] = slices.Repeat([]float64{-1}, len(rows))
+		for i, row := range rows {
+			if own := int(t.Class[row]); own != class {
+				shares[class][i] = float64(len(members[class])) / float64(t.Len()-len(members[own]))
+			}
+		}
+	}
 	weights := make([]float64, len(t.Inputs))
 	parallel.For(len(weights), func(j int) {
-		values := newScaled(t.Inputs[j])
-		byK := make([]float64, r.K)
+		c := t.Inputs[j]
+		values, byK := newScaled(c), make([]float64, r.K)
+		usual := !r.BestOverK && c.Kind() != frame.Category && c.MissingCount() == 0
 		for class, neighbours := range nearest {
 			for i, row := range rows {
-				share := -1.0
-				if own := int(t.Class[row]); own != class {
-					share = float64(len(members[class])) / float64(t.Len()-len(members[own]))
+				if usual {
+					byK[r.K-1] += shares[class][i] * values.meanGap(row, neighbours.Of(i))
+				} else {
+					values.addMeans(byK, shares[class][i], row, neighbours.Of(i), r.BestOverK)
 				}
-				values.addMeans(byK, share, row, neighbours.Of(i), r.BestOverK)
 			}
 		}
 		weights[j] = byK[r.K-1] / float64(len(rows))
@@ -116,6 +127,15 @@ func newScaled(c *frame.Column) scaled {
 		}
 	}
 	return values
+}
+
+// meanGap is the mean difference from the neighbours, for numbers with no gaps.
+func (s scaled) meanGap(row int, neighbours []int32) (sum float64) {
+	own := s[row]
+	for _, other := range neighbours {
+		sum += math.Abs(own - s[other])
+	}
+	return sum / float64(max(1, len(neighbours)))
 }
 
 // addMeans adds to byK[k-1] share times the mean difference between the row and

@@ -116,15 +116,17 @@ func (x *index) sweep(batch []query) {
 // within their limits. A query stops at the first stage that leaves it none.
 func (x *index) scan(batch []query, chosen uint64, leaf int) {
 	rows, tile := x.leaves[leaf], x.tiles[leaf*x.rowShape.TileSize():]
+	filled := uint64(math.MaxUint64) >> (simd.Lanes - len(rows))
 	for i := range x.stages {
 		s := &x.stages[i]
+		part, last := tile[s.from*simd.Lanes:], i == len(x.stages)-1
 		for queries := chosen; queries != 0; queries &= queries - 1 {
 			q := &batch[bits.TrailingZeros64(queries)]
-			near := s.Compare(q.distances[:], q.single[s.from:], tile[s.from*simd.Lanes:], q.limit) & (math.MaxUint64 >> (simd.Lanes - len(rows)))
+			near := s.Compare(q.distances[:], q.single[s.from:], part, q.limit) & filled
 			if near == 0 {
 				chosen &^= queries & -queries
 			}
-			for ; near != 0 && i == len(x.stages)-1; near &= near - 1 {
+			for ; near != 0 && last; near &= near - 1 {
 				if lane := bits.TrailingZeros64(near); q.distances[lane] <= q.limit && rows[lane] != q.self {
 					x.keep(q, candidate{float64(q.distances[lane]), int32(rows[lane])})
 				}

@@ -37,6 +37,7 @@ type loss struct {
 	pairs   [][]pair
 	// misses is each class's sum of absolute first derivatives.
 	misses []float64
+	totals []float64 // scratch space, by row
 }
 
 // units is how many units make 1 in each half of a pair. Each tree takes as many
@@ -60,6 +61,7 @@ func newLoss(t *learn.Training, train []int32, firstOrder bool) *loss {
 			l.start[k] = math.Log(l.start[k])
 		}
 	}
+	l.totals = make([]float64, len(l.class))
 	return l
 }
 
@@ -74,8 +76,8 @@ func (l *loss) normalise() {
 	classes := len(l.current)
 	misses := make([]float64, (len(l.class)/blockRows+1)*classes)
 	parallel.Blocks(len(l.class), blockRows, func(block, from, to int) {
-		var room [blockRows]float64
-		totals, misses := room[:to-from], misses[block*classes:][:classes]
+		totals, misses := l.totals[from:to], misses[block*classes:][:classes]
+		clear(totals)
 		for _, current := range l.current {
 			floats.Add(totals, current[from:to])
 		}
