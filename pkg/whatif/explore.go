@@ -224,6 +224,7 @@ func (e *exploration) views(chosen []int) ([]dashboard.View, error) {
 		overall.Headline = "Nothing is changed."
 	}
 	if a.Changed > 0 {
+		a.Rows = e.about.rows.Len() // a sample's shares are counted out over everyone
 		result := a.result()
 		overall.Headline = strings.ToUpper(result[:1]) + result[1:] + "."
 		overall.Note = strings.Join(a.Notes, " ") + " "
