@@ -70,7 +70,7 @@ func Main(program interface{ Steps() Steps }, setLogger func(Logger)) struct{} {
 
 func carryOut(steps Steps) {
 	memory := newMemory(steps, plan)
-	if memory.watching {
+	if memory.computes {
 		startingGlobals = copyGlobals()
 	}
 	quiet := false
@@ -86,11 +86,17 @@ func carryOut(steps Steps) {
 			memory.load(action.Step)
 		case Redo, Repeat:
 			memory.redo(action.Step, action.Do == Redo)
+		case Observe:
+			leave(action.Step, memory.observe(action.Step))
 		case Compute:
-			if err := writeGob(plan.Dir.file(action.Step, "record"), memory.compute(action.Step)); err != nil {
-				fail(Returned, err)
-			}
+			leave(action.Step, memory.compute(action.Step))
 		}
+	}
+}
+
+func leave(step int, record Record) {
+	if err := writeGob(plan.Dir.file(step, "record"), record); err != nil {
+		fail(Returned, err)
 	}
 }
 

@@ -1,9 +1,9 @@
 package keep
 
 import (
-	"cmp"
 	"fmt"
 	"hash/maphash"
+	"math"
 	"reflect"
 	"slices"
 	"strconv"
@@ -15,7 +15,8 @@ type memory struct {
 	steps    Steps
 	plan     Plan
 	values   map[int]*values
-	watching bool // the plan computes something, so changes must be noticed
+	computes bool // the plan keeps something, so every change must be noticed
+	hashed   int  // how many bytes of each step's values are checked for changes
 	runs     int  // steps run so far
 }
 
@@ -32,8 +33,16 @@ type values struct {
 }
 
 func newMemory(steps Steps, plan Plan) *memory {
-	computes := slices.ContainsFunc(plan.Actions, func(a Action) bool { return a.Do == Compute })
-	return &memory{steps: steps, plan: plan, values: map[int]*values{}, watching: computes}
+	m := &memory{steps: steps, plan: plan, values: map[int]*values{}}
+	for _, action := range plan.Actions {
+		switch action.Do {
+		case Compute:
+			m.computes, m.hashed = true, math.MaxInt
+		case Observe:
+			m.hashed = max(m.hashed, 4<<20) // a hint to the user is not worth a wait
+		}
+	}
+	return m
 }
 
 func (m *memory) run(id int) {
@@ -83,7 +92,7 @@ func (m *memory) redo(id int, anyKept bool) {
 	for i, variable := range variables {
 		if v.kept[i] {
 			reflect.ValueOf(variable.Pointer).Elem().Set(before[i])
-		} else if m.watching {
+		} else if m.computes {
 			unkept = append(unkept, surveyVariable(variables, i, m.sources(id)))
 		}
 	}
@@ -108,9 +117,8 @@ func (m *memory) sources(id int) []*values {
 	return sources
 }
 
-// compute runs a step and keeps what it can.
-func (m *memory) compute(id int) Record {
-	step := m.steps[id]
+// observe runs a step, and records what it read and which values it changed.
+func (m *memory) observe(id int) Record {
 	before := map[*values]uint64{}
 	for _, source := range m.sources(id) {
 		if source != nil {
@@ -118,15 +126,22 @@ func (m *memory) compute(id int) Record {
 		}
 	}
 	record := Record{Inputs: inputs.watch(func() { m.run(id) })}
+	for i, source := range m.sources(id) {
+		if source != nil && (source.latest != before[source] || source.stateful && !m.steps[id].Statements) {
+			record.Changed = append(record.Changed, m.plan.Uses[id][i])
+		}
+	}
+	return record
+}
 
+// compute runs a step and keeps what it can.
+func (m *memory) compute(id int) Record {
+	step, record := m.steps[id], m.observe(id)
 	// A declaration that changes another variable has an effect beyond its own
 	// value, so it cannot be skipped. Statements' changes end with their cell.
 	sources, effect := m.sources(id), ""
-	for i, source := range sources {
-		if source != nil && !step.Statements && (source.stateful || source.latest != before[source]) {
-			record.Changed = append(record.Changed, m.plan.Uses[id][i])
-			effect = cmp.Or(effect, "computing it can change "+source.name)
-		}
+	if len(record.Changed) > 0 && !step.Statements {
+		effect = "computing it can change " + m.values[record.Changed[0]].name
 	}
 	surveys := make([]*survey, len(step.Variables))
 	for i := range surveys {
@@ -244,18 +259,23 @@ var seed = maphash.MakeSeed()
 // fingerprint returns a number that changes when the values do. Memory never
 // moves, so it is enough to hash pointers as they are.
 func (m *memory) fingerprint(v *values) uint64 {
-	if !m.watching || v.checked == m.runs {
+	if m.hashed == 0 || v.checked == m.runs {
 		return v.latest
 	}
 	v.latest, v.checked = 0, m.runs
+	left := m.hashed
 	hash := func(p unsafe.Pointer, size uintptr) uint64 { return maphash.Bytes(seed, bytesAt(p, size)) }
 	for _, g := range []*graph{&v.graph, &v.unkept} {
 		for _, b := range g.blocks {
-			if !b.sealed {
-				v.latest = v.latest*31 + hash(b.start, b.size())
+			if size := min(int(b.size()), left); !b.sealed && size > 0 {
+				v.latest, left = v.latest*31+hash(b.start, uintptr(size)), left-size
 			}
 		}
 		for _, t := range g.tables {
+			const entryCost = 256
+			if left -= entryCost * t.keys.count; left < 0 {
+				break
+			}
 			v.latest *= 31
 			key, value := reflect.New(t.value.Type().Key()), reflect.New(t.value.Type().Elem())
 			for entries := t.value.MapRange(); entries.Next(); {

@@ -40,6 +40,7 @@ type Verb int
 
 const (
 	Run     Verb = iota // run the step and keep nothing
+	Observe             // run it, keep nothing, and leave a Record
 	Load                // restore its variables
 	Redo                // restore its variables, and run it for those that were not kept
 	Repeat              // run it, since none of its variables was kept
@@ -56,7 +57,7 @@ const (
 	WantsLine Signal = 'i'
 )
 
-// Record is what Compute found out.
+// Record is what Compute or Observe found out.
 type Record struct {
 	Variables []Description
 	Inputs    []Input

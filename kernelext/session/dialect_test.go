@@ -61,13 +61,17 @@ func TestLessCeremony(t *testing.T) {
 		step{"strconv.Atoi(\"7\")", "= 7"},
 		step{"fmt.Println(\"no count\")", "no count"},
 		step{"func nothing() {}\nnothing()", ""},
-		step{"x = 1\nx", "[The change to x lasts until the end of this cell…]\n= 1"},
+		step{"x = 1\nx", "[A change to x lasts until the end of this cell…]\n= 1"},
+		step{"marks := []int{2, 1}", ""},
+		step{"slices.Sort(marks)", "[A change to marks lasts…]"},
+		step{"fmt.Println(marks)\nslices.Sort(marks)\nmarks := marks", "[2 1]"},
+		step{"marks", "= [1 2]"},
 		step{"n, err := strconv.Atoi(\"x\")", "[err holds an error: strconv.Atoi…]"},
-		step{"y := x\nos.Remove(\"absent\")", "Error at 8:2: remove absent: …"},
-		step{"y", "CompileError at 9:1: undefined: y"},
+		step{"y := x\nos.Remove(\"absent\")", "Error at 12:2: remove absent: …"},
+		step{"y", "CompileError at 13:1: undefined: y"},
 		step{"func larger(a, b int) int { return max(a, b) }", ""},
 		step{"max, strings := larger(x, 3), strings.Fields(\"a b\")\nlarger(max, len(strings))", "= 20"},
-		step{"if x > 0 {\n", "CompileError at 12:1: the cell ends too soon…"},
+		step{"if x > 0 {\n", "CompileError at 16:1: the cell ends too soon…"},
 	)
 }
 

@@ -226,8 +226,7 @@ func (s *Session) runJob(ctx context.Context, j *job, e *executable) error {
 		return d.HasValues() && p.kept[d] != nil && !slices.Contains(p.everywhere, d)
 	}), false)
 	if err == nil {
-		p.noteChanges(own)
-		p.noteErrors(own)
+		p.noteSurprises(own)
 	}
 	return err
 }
@@ -315,6 +314,8 @@ func (p *planner) run(ctx context.Context, steps []*cell.Decl, quiet bool) error
 func (p *planner) verbFor(use cell.Use, steps []*cell.Decl) keep.Verb {
 	d, k := use.Decl, p.kept[use.Decl]
 	switch {
+	case !d.HasValues() && d.Kind == cell.Statements:
+		return keep.Observe
 	case !d.HasValues():
 		return keep.Run
 	case slices.Contains(p.everywhere, d) && k != nil && p.stale(d) == "":
@@ -402,29 +403,5 @@ func (s *Session) discardUnneeded() {
 	}
 	for d := range unneeded {
 		s.discard(d)
-	}
-}
-
-// noteErrors shows an err that a cell's statements received and did not look at.
-func (p *planner) noteErrors(own []*cell.Decl) {
-	for _, d := range own {
-		if k := p.kept[d]; k != nil && d.Kind == cell.Statements {
-			for _, v := range k.Variables {
-				if v.Name == "err" && v.Error != "" && !d.Reads(v.Name) {
-					p.job.note("%s holds an error: %s", v.Name, v.Error)
-				}
-			}
-		}
-	}
-}
-
-// noteChanges tells the user that assigning to an earlier cell's variable does not last.
-func (p *planner) noteChanges(own []*cell.Decl) {
-	for _, d := range own {
-		for _, name := range d.Changed() {
-			if p.scope.Owner(name) != d {
-				p.job.note("The change to %s lasts until the end of this cell. To keep it, declare it again: %[1]s := …", name)
-			}
-		}
 	}
 }

@@ -1,0 +1,46 @@
+package session
+
+import (
+	"slices"
+	"strings"
+
+	"edmlab/kernelext/cell"
+	"edmlab/kernelext/keep"
+)
+
+// noteSurprises tells the user what a cell's statements did that is easy to miss.
+func (p *planner) noteSurprises(own []*cell.Decl) {
+	for _, d := range own {
+		if d.Kind != cell.Statements {
+			continue
+		}
+		record, _ := p.folder.Record(d.ID) // there is none if the cell called os.Exit
+		if !d.HasValues() {
+			p.folder.Remove(d.ID)
+		}
+		p.noteChanges(d, record)
+		for _, v := range record.Variables {
+			if v.Name == "err" && v.Error != "" && !d.Reads(v.Name) {
+				p.job.note("err holds an error: %s", v.Error)
+			}
+		}
+	}
+}
+
+// noteChanges says that changing an earlier cell's variable does not last.
+func (p *planner) noteChanges(d *cell.Decl, record keep.Record) {
+	suspects := d.Changed()
+	if len(suspects) == 0 {
+		// Without an assignment, all that is known is which declaration's values changed.
+		_, uses := p.scope.Inputs(d)
+		for _, use := range uses {
+			if slices.Contains(record.Changed, use.Decl.ID) {
+				suspects = append(suspects, use.Name)
+			}
+		}
+	}
+	suspects = slices.DeleteFunc(suspects, func(name string) bool { return p.scope.Owner(name) == d })
+	if len(suspects) > 0 {
+		p.job.note("A change to %s lasts until the end of this cell. To keep it, declare the variable again: %s := …", strings.Join(suspects, " or "), suspects[0])
+	}
+}
