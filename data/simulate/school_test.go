@@ -20,7 +20,7 @@ func TestAbsencesCostWhatTheSchoolSays(t *testing.T) {
 }
 
 func TestTheChainRecoversTheLogsChances(t *testing.T) {
-	chain, err := recommend.Log{}.Estimate(simulate.ActivityLog(5000, 1))
+	chain, err := recommend.Log{}.Fit(simulate.ActivityLog(5000, 1))
 	if err != nil || len(chain.Transitions) != 11 {
 		t.Fatal(chain, err)
 	}

@@ -152,7 +152,7 @@ func (r *Report) findWeakSubject(marks *frame.Frame, language []string) {
 			stands = mean < -0.2*sd-1e-9 && 2*t.CDF(mean/se)*float64(len(marks.Columns())) < r.settings.FalseDiscoveries
 		}
 		m.Labels, m.Values, m.Counts = append(m.Labels, c.Name()), append(m.Values, mean), append(m.Counts, len(leads))
-		m.Low, m.High = append(m.Low, mean-t.Quantile(0.975)*se), append(m.High, mean+t.Quantile(0.975)*se)
+		m.Lower, m.Upper = append(m.Lower, mean-t.Quantile(0.975)*se), append(m.Upper, mean+t.Quantile(0.975)*se)
 	}
 	if !stands {
 		return
@@ -163,7 +163,7 @@ func (r *Report) findWeakSubject(marks *frame.Frame, language []string) {
 	}
 	r.add(rules, Item{Figure: marksFigure, People: m.Counts[weakest], Evidence: fmt.Sprintf(
 		"The lowest marks are in %s: %.2f below the same pupils' other marks (95%% interval %.2f to %.2f). It may be harder, or marked more strictly.",
-		m.Labels[weakest], -m.Values[weakest], -m.High[weakest], -m.Low[weakest])})
+		m.Labels[weakest], -m.Values[weakest], -m.Upper[weakest], -m.Lower[weakest])})
 }
 
 // Findings returns the gaps that stand out from chance and are large enough.
@@ -214,7 +214,7 @@ func (r *Report) GapsPlot() *chart.Figure {
 			continue
 		}
 		m.Labels, s.Counts = append(m.Labels, g.Group), append(s.Counts, min(g.N, g.Others))
-		s.Values, s.Low, s.High = append(s.Values, 100*g.Size), append(s.Low, 100*g.Lower), append(s.High, 100*g.Upper)
+		s.Values, s.Lower, s.Upper = append(s.Values, 100*g.Size), append(s.Lower, 100*g.Lower), append(s.Upper, 100*g.Upper)
 		s.Colours = append(s.Colours, map[bool]chart.Colour{true: chart.Sky, false: chart.Grey.Tint(0.4)}[r.stands(g)])
 	}
 	return chart.New(gapsFigure, "Points above the other pupils, with 95% interval", "", m).

@@ -68,7 +68,7 @@ func (s KMeansSMOTE) cluster(vectors near.Points) ([][]int, error) {
 	for _, row := range rand.New(rand.NewPCG(s.Seed, 0)).Perm(vectors.Rows)[:min(vectors.Rows, max(400, rowsPerCentre*s.Clusters))] {
 		sample = append(sample, vectors.Row(row))
 	}
-	partition, err := cluster.KMeans{K: min(s.Clusters, len(sample)), Starts: 1, Seed: s.Seed}.Partition(sample)
+	partition, err := cluster.KMeans{K: min(s.Clusters, len(sample)), Starts: 1, Seed: s.Seed}.Fit(sample)
 	if err != nil {
 		return nil, err
 	}

@@ -13,12 +13,12 @@ const maxBars = 4000
 
 // Series is a named row of numbers in [Bars] or an [AxisTable].
 type Series struct {
-	Name      string
-	Values    []float64
-	Low, High []float64 // error bars
-	Counts    []int     // people behind each value
-	Colour    Colour
-	Colours   []Colour // one for each bar, in place of Colour
+	Name         string
+	Values       []float64
+	Lower, Upper []float64 // error bars
+	Counts       []int     // people behind each value
+	Colour       Colour
+	Colours      []Colour // one for each bar, in place of Colour
 }
 
 // Bars draws a bar for each label and series, side by side unless Stacked.
@@ -37,7 +37,7 @@ func Bar(labels []string, values []float64) Bars {
 }
 
 func (r Series) check(n int) error {
-	if err := cmp.Or(needs("Values", r.Values, n), optional("Low", r.Low, n), needs("High", r.High, len(r.Low)),
+	if err := cmp.Or(needs("Values", r.Values, n), optional("Lower", r.Lower, n), needs("Upper", r.Upper, len(r.Lower)),
 		optional("Counts", r.Counts, n), optional("Colours", r.Colours, n)); err != nil {
 		return fmt.Errorf("series %q: %w", r.Name, err)
 	}
@@ -120,8 +120,8 @@ func (b Bars) addTo(s *scene) error {
 				}
 				one.base, one.top = *pile, *pile+v
 				*pile += v
-			} else if len(r.Low) > 0 {
-				one.low, one.high = r.Low[i], r.High[i]
+			} else if len(r.Lower) > 0 {
+				one.low, one.high = r.Lower[i], r.Upper[i]
 			}
 			values.cover(one.top, one.low, one.high)
 			bars = append(bars, one)
@@ -225,17 +225,17 @@ func (b Bars) writeValue(s *scene, out surface, one bar, thickness float64) {
 // Intervals is a forest plot: a row for each label, with an estimate and its
 // interval. Several Intervals in one figure share rows of the same label.
 type Intervals struct {
-	Name      string
-	Labels    []string
-	Values    []float64
-	Low, High []float64 // nil gives a dot plot; an infinite bound runs to the edge
-	Counts    []int     // people behind each row
-	Colour    Colour
-	Upright   bool // labels along the bottom instead
+	Name         string
+	Labels       []string
+	Values       []float64
+	Lower, Upper []float64 // nil gives a dot plot; an infinite bound runs to the edge
+	Counts       []int     // people behind each row
+	Colour       Colour
+	Upright      bool // labels along the bottom instead
 }
 
 func (m Intervals) addTo(s *scene) error {
-	series := Series{Name: m.Name, Values: m.Values, Low: m.Low, High: m.High, Counts: m.Counts}
+	series := Series{Name: m.Name, Values: m.Values, Lower: m.Lower, Upper: m.Upper, Counts: m.Counts}
 	if err := cmp.Or(series.check(len(m.Labels)), atMost(len(m.Labels), maxBars, "intervals")); err != nil {
 		return err
 	}
@@ -247,8 +247,8 @@ func (m Intervals) addTo(s *scene) error {
 			continue
 		}
 		row := bar{place: places[i], value: v, low: math.NaN(), high: math.NaN()}
-		if len(m.Low) > 0 {
-			row.low, row.high = m.Low[i], m.High[i]
+		if len(m.Lower) > 0 {
+			row.low, row.high = m.Lower[i], m.Upper[i]
 		}
 		values.cover(v, row.low, row.high)
 		rows = append(rows, row)

@@ -124,7 +124,7 @@ func TestAllMissingSaysSo(t *testing.T) {
 
 // everyMark draws the same labels and values in each way.
 func everyMark(labels []string, x, y []float64, counts []int) []chart.Mark {
-	series := []chart.Series{{Name: labels[0], Values: y, Counts: counts}, {Values: x, Low: y, High: x, Counts: counts}}
+	series := []chart.Series{{Name: labels[0], Values: y, Counts: counts}, {Values: x, Lower: y, Upper: x, Counts: counts}}
 	graph, tiles := chart.Graph{}, chart.Tiles{}
 	heat := chart.Heat{Rows: labels, Columns: []string{"only"}, Shading: chart.Shading{Label: "shade"}}
 	for i, label := range labels {
@@ -134,10 +134,10 @@ func everyMark(labels []string, x, y []float64, counts []int) []chart.Mark {
 		heat.Values, heat.Counts = append(heat.Values, y[i:i+1]), append(heat.Counts, counts[i:i+1])
 	}
 	return []chart.Mark{
-		chart.Line{X: x, Y: y, Low: x, High: y, Step: true, Counts: counts}, chart.Line{Labels: labels, Y: y, Dots: true, Counts: counts},
+		chart.Line{X: x, Y: y, Lower: x, Upper: y, Step: true, Counts: counts}, chart.Line{Labels: labels, Y: y, Dots: true, Counts: counts},
 		chart.Points{X: x, Y: y, Labels: labels}, chart.Points{X: x, Y: y, Labels: labels, Counts: counts},
 		chart.Bars{Labels: labels, Series: series, ShowValues: true}, chart.Bars{Labels: labels, Series: series, Stacked: true, Horizontal: true, ShowValues: true},
-		chart.Intervals{Labels: labels, Values: y, Low: x, High: y, Counts: counts},
+		chart.Intervals{Labels: labels, Values: y, Lower: x, Upper: y, Counts: counts},
 		chart.Histogram{Samples: []chart.Sample{{Values: y}}}, chart.Boxes{Samples: []chart.Sample{{Values: y}}}, heat, tiles, graph,
 	}
 }
@@ -251,9 +251,9 @@ func TestAMillionPointsStayUnderAMegabyte(t *testing.T) {
 	}
 	var many []chart.Mark
 	for part := range slices.Chunk(y, 2000) {
-		many = append(many, chart.Line{Y: part, Low: x[:2000], High: part, Step: true}, chart.Points{X: x[:2000], Y: part})
+		many = append(many, chart.Line{Y: part, Lower: x[:2000], Upper: part, Step: true}, chart.Points{X: x[:2000], Y: part})
 	}
-	for _, marks := range [][]chart.Mark{{chart.Points{X: x, Y: y}}, {chart.Line{X: x, Y: y, Dots: true}}, {chart.Line{Y: gappy, Low: x, High: y, Step: true}}, many} {
+	for _, marks := range [][]chart.Mark{{chart.Points{X: x, Y: y}}, {chart.Line{X: x, Y: y, Dots: true}}, {chart.Line{Y: gappy, Lower: x, Upper: y, Step: true}}, many} {
 		if size := len(draw(t, 0, marks...).svg); size > 1e6 {
 			t.Errorf("%d × %T: %d bytes", len(marks), marks[0], size)
 		}

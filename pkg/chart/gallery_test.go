@@ -28,14 +28,14 @@ func gallery() map[string]*chart.Figure {
 	long := []string{"Educação da mãe (anos de escolaridade completos até ao ingresso)", "Curricular units 2nd sem (approved)", "Age"}
 	times := []float64{0, 1, 2, 3, 4}
 	survival := chart.New("Still enrolled", "Years since entry", "Share enrolled",
-		chart.Line{Name: "Kinesiología", X: times, Y: []float64{1, .8, .65, .55, .5}, Low: []float64{1, .72, .56, .45, .4}, High: []float64{1, .88, .75, .66, .61}, Step: true},
+		chart.Line{Name: "Kinesiología", X: times, Y: []float64{1, .8, .65, .55, .5}, Lower: []float64{1, .72, .56, .45, .4}, Upper: []float64{1, .88, .75, .66, .61}, Step: true},
 		chart.Line{Name: "Enfermería", X: times, Y: []float64{1, .9, .85, .8, .8}, Step: true},
 		chart.HLine{Y: 0.5, Label: "Median"},
 		chart.AxisTable{Title: "At risk", At: times, Rows: []chart.Series{{Name: "Kinesiología", Values: []float64{10000, 80, 65, 55, 3}}, {Name: "Enfermería", Values: []float64{60, 54, 51, 48, 40}}}})
 	survival.Y = chart.Axis{Label: "Share enrolled", Min: 0, Max: 1, Percent: true}
 	forest := chart.New("Hazard ratios", "Hazard ratio", "",
-		chart.Intervals{Name: "Alone", Labels: long, Values: []float64{.7, .4, 1.3}, Low: []float64{.5, .3, 1.1}, High: []float64{.98, .55, 1.6}},
-		chart.Intervals{Name: "Adjusted", Labels: long, Values: []float64{.9, .5, 1.2}, Low: []float64{.6, .35, .9}, High: []float64{1.3, .7, 4}}, chart.VLine{X: 1})
+		chart.Intervals{Name: "Alone", Labels: long, Values: []float64{.7, .4, 1.3}, Lower: []float64{.5, .3, 1.1}, Upper: []float64{.98, .55, 1.6}},
+		chart.Intervals{Name: "Adjusted", Labels: long, Values: []float64{.9, .5, 1.2}, Lower: []float64{.6, .35, .9}, Upper: []float64{1.3, .7, 4}}, chart.VLine{X: 1})
 	forest.X.Log = true
 	samples := []chart.Sample{{Name: "Pass", Values: wave(200, 14, 2, 1)}, {Name: "Fail", Values: wave(80, 8, 3, 2)}}
 	classes := []chart.Series{{Name: "Dropout", Values: []float64{30, 12, 40}}, {Name: "Pass", Values: []float64{50, 70, 22}}}

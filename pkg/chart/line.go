@@ -11,22 +11,22 @@ import (
 // Line joins points in the order given. Long lines are thinned to what the
 // pixels can show, keeping their peaks.
 type Line struct {
-	Name      string    // in the legend, unless empty
-	X, Y      []float64 // X may be nil: 1, 2, 3… or Labels
-	Labels    []string  // categories in place of X, as for a line over [Bars]
-	Low, High []float64 // a band around the line
-	Step      bool      // each value holds until the next X, as in a survival curve
-	Dots      bool      // mark each point
-	Dashed    bool
-	Colour    Colour
-	Count     int   // people behind the whole line
-	Counts    []int // people behind each point
+	Name         string    // in the legend, unless empty
+	X, Y         []float64 // X may be nil: 1, 2, 3… or Labels
+	Labels       []string  // categories in place of X, as for a line over [Bars]
+	Lower, Upper []float64 // a band around the line
+	Step         bool      // each value holds until the next X, as in a survival curve
+	Dots         bool      // mark each point
+	Dashed       bool
+	Colour       Colour
+	Count        int   // people behind the whole line
+	Counts       []int // people behind each point
 }
 
 func (l Line) addTo(s *scene) error {
 	n := len(l.Y)
-	if err := cmp.Or(optional("X", l.X, n), optional("Labels", l.Labels, n), optional("Low", l.Low, n),
-		needs("High", l.High, len(l.Low)), optional("Counts", l.Counts, n)); err != nil {
+	if err := cmp.Or(optional("X", l.X, n), optional("Labels", l.Labels, n), optional("Lower", l.Lower, n),
+		needs("Upper", l.Upper, len(l.Lower)), optional("Counts", l.Counts, n)); err != nil {
 		return err
 	}
 	if s.hides(l.Count) {
@@ -54,8 +54,8 @@ func (l Line) addTo(s *scene) error {
 		heights.cover(l.Y[i])
 		s.x.cover(l.X[i])
 		s.y.cover(l.Y[i])
-		if len(l.Low) > 0 {
-			s.y.cover(l.Low[i], l.High[i])
+		if len(l.Lower) > 0 {
+			s.y.cover(l.Lower[i], l.Upper[i])
 		}
 	}
 	if first < 0 {
@@ -65,7 +65,7 @@ func (l Line) addTo(s *scene) error {
 	where := func(i int) string { return s.y.format(l.Y[i]) + " at " + cmp.Or(item(l.Labels, i), s.x.format(l.X[i])) }
 	s.say("%s: from %s to %s; lowest %s, highest %s", cmp.Or(l.Name, "Line"), where(first), where(last), s.y.format(heights.low), s.y.format(heights.high))
 	st := s.series(l.Name, l.Colour, stroke, l.Dashed)
-	if len(l.Low) > 0 { // bands go under every line
+	if len(l.Lower) > 0 { // bands go under every line
 		s.layers = slices.Insert(s.layers, 0, func(out surface) { out.shape(l.band(s, shown), style{fill: st.stroke, fade: 0.84}) })
 	}
 	s.layer(func(out surface) { l.draw(s, out, shown, st) })
@@ -94,7 +94,7 @@ func (l Line) trace(s *scene, ys []float64, from, to int) []point {
 		points = append(points, s.at(l.X[i], ys[i]))
 	}
 	limit := s.budget * (to - from) / len(ys)
-	if len(l.Low) > 0 {
+	if len(l.Lower) > 0 {
 		limit /= 3
 	}
 	if !l.Step {
@@ -149,7 +149,7 @@ func (l Line) bridged(s *scene, shown func(i int) bool) (Line, func(i int) bool)
 		}
 		return kept
 	}
-	l.X, l.Y, l.Low, l.High = keep(l.X), keep(l.Y), keep(l.Low), keep(l.High)
+	l.X, l.Y, l.Lower, l.Upper = keep(l.X), keep(l.Y), keep(l.Lower), keep(l.Upper)
 	return l, func(int) bool { return true }
 }
 
@@ -183,10 +183,10 @@ func (l Line) draw(s *scene, out surface, shown func(i int) bool, st style) {
 
 func (l Line) band(s *scene, shown func(i int) bool) vg.Path {
 	whole := l
-	l, bounded := l.bridged(s, func(i int) bool { return shown(i) && !math.IsNaN(whole.Low[i]) && !math.IsNaN(whole.High[i]) })
+	l, bounded := l.bridged(s, func(i int) bool { return shown(i) && !math.IsNaN(whole.Lower[i]) && !math.IsNaN(whole.Upper[i]) })
 	var path vg.Path
 	runs(len(l.Y), bounded, func(from, to int) {
-		upper, lower := l.trace(s, l.High, from, to), l.trace(s, l.Low, from, to)
+		upper, lower := l.trace(s, l.Upper, from, to), l.trace(s, l.Lower, from, to)
 		if l.Step && to < len(l.Y) && shown(to) { // the last bounds hold until the next step
 			x := s.x.pixel(l.X[to])
 			upper, lower = append(upper, point{x, upper[len(upper)-1].y}), append(lower, point{x, lower[len(lower)-1].y})

@@ -37,7 +37,7 @@ func TestAgainstR(t *testing.T) {
 		t.Fatal(err)
 	}
 	for linkage, r := range want.Trees {
-		tree := must(cluster.Hierarchical{Linkage: cluster.Linkage(linkage)}.Grow(want.Rows))
+		tree := must(cluster.Hierarchical{Linkage: cluster.Linkage(linkage)}.Fit(want.Rows))
 		for i, m := range tree.Merges {
 			if math.Abs(m.Height-r.Heights[i]) > 1e-9 {
 				t.Errorf("linkage %d, merge %d at %v; R has %v", linkage, i, m.Height, r.Heights[i])
@@ -51,7 +51,7 @@ func TestAgainstR(t *testing.T) {
 			t.Error(text)
 		}
 	}
-	if got := must(cluster.KMeans{K: 3}.Partition(want.Rows)).Inertia; math.Abs(got-want.Inertia) > 1e-8 {
+	if got := must(cluster.KMeans{K: 3}.Fit(want.Rows)).Inertia; math.Abs(got-want.Inertia) > 1e-8 {
 		t.Errorf("inertia %v; R has %v", got, want.Inertia)
 	}
 }
@@ -96,7 +96,7 @@ func TestProfilerOnAwkwardData(t *testing.T) {
 	if _, err := (cluster.Profiler{}).Fit(d, "flat"); err == nil || !strings.Contains(err.Error(), "flat") {
 		t.Error(err)
 	}
-	if _, err := (cluster.KMeans{}).Partition([][]float64{{1}, {math.NaN()}}); err == nil || !strings.Contains(err.Error(), "row 2") {
+	if _, err := (cluster.KMeans{}).Fit([][]float64{{1}, {math.NaN()}}); err == nil || !strings.Contains(err.Error(), "row 2") {
 		t.Error(err)
 	}
 }

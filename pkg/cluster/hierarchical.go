@@ -38,9 +38,9 @@ type Dendrogram struct {
 // maxHierarchical rows need 400 MB of distances.
 const maxHierarchical = 10_000
 
-// Grow merges the nearest clusters until one is left, in n² steps by following
+// Fit merges the nearest clusters until one is left, in n² steps by following
 // chains of nearest neighbours.
-func (h Hierarchical) Grow(rows [][]float64) (*Dendrogram, error) {
+func (h Hierarchical) Fit(rows [][]float64) (*Dendrogram, error) {
 	if err := checkRows(rows); err != nil {
 		return nil, err
 	}

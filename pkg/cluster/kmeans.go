@@ -34,9 +34,9 @@ const (
 	startRows = 10_000
 )
 
-// Partition clusters rows of equal length by Euclidean distance, as they are:
+// Fit clusters rows of equal length by Euclidean distance, as they are:
 // scale the columns first.
-func (m KMeans) Partition(rows [][]float64) (*Partition, error) {
+func (m KMeans) Fit(rows [][]float64) (*Partition, error) {
 	if err := checkRows(rows); err != nil {
 		return nil, err
 	}

@@ -9,7 +9,7 @@ import (
 
 func TestKMeansByHand(t *testing.T) {
 	// {0, 1, 2} has mean 1 and squares 2; {10, 14} has mean 12 and squares 8.
-	p, err := KMeans{}.Partition([][]float64{{10}, {0}, {14}, {1}, {2}})
+	p, err := KMeans{}.Fit([][]float64{{10}, {0}, {14}, {1}, {2}})
 	if err != nil || !slices.Equal(p.Labels, []int{1, 0, 1, 0, 0}) || p.Inertia != 10 || p.Centres[1][0] != 12 {
 		t.Fatal(p, err)
 	}
@@ -20,7 +20,7 @@ func TestKMeansEndsWithEveryRowAtItsNearestCentre(t *testing.T) {
 		cell := rapid.Map(rapid.IntRange(-5, 5), func(v int) float64 { return float64(v) })
 		rows := rapid.SliceOfN(rapid.SliceOfN(cell, 2, 2), 1, 60).Draw(t, "rows")
 		k := rapid.IntRange(1, 8).Draw(t, "k")
-		p, err := KMeans{K: k, Starts: 2}.Partition(rows)
+		p, err := KMeans{K: k, Starts: 2}.Fit(rows)
 		if err != nil {
 			t.Fatal(err)
 		}

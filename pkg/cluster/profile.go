@@ -60,7 +60,7 @@ func (m Profiler) Fit(d *frame.Frame, names ...string) (*Profiles, error) {
 		p.notes = append(p.notes, fmt.Sprintf("Silhouettes, and any dendrogram, use a random %d of the %d rows.", len(few), len(rows)))
 	}
 	if m.Hierarchical != nil {
-		if p.Tree, err = m.Hierarchical.Grow(pick(rows, few)); err != nil {
+		if p.Tree, err = m.Hierarchical.Fit(pick(rows, few)); err != nil {
 			return nil, err
 		}
 	}
@@ -87,7 +87,7 @@ func (m Profiler) Fit(d *frame.Frame, names ...string) (*Profiles, error) {
 
 func (m Profiler) partition(rows [][]float64, tree *Dendrogram, k int) (*Partition, error) {
 	if tree == nil {
-		return KMeans{K: k, Seed: m.Seed}.Partition(rows)
+		return KMeans{K: k, Seed: m.Seed}.Fit(rows)
 	}
 	cut, err := tree.Cut(k)
 	if err != nil || len(cut.Labels) == len(rows) {

@@ -9,6 +9,7 @@ import (
 
 	"edmlab/pkg/eval"
 	"edmlab/pkg/frame"
+	"edmlab/pkg/stats"
 )
 
 const (
@@ -76,7 +77,7 @@ func onGrid(hits, alarms []float64) []float64 {
 // Noise alone parts any two curves, so a percentile interval would never hold 0.
 // But the estimate is off by no more than the area between the true difference of
 // the curves and the estimated one, and resampling gives that area's 95th percentile.
-func abroca(a, b curves) Estimate {
+func abroca(a, b curves) stats.Estimate {
 	area := func(x, y []float64) float64 { return floats.Distance(x, y, 1) / gridPoints }
 	strays := make([]float64, resamples)
 	for i := range strays {
@@ -84,5 +85,5 @@ func abroca(a, b curves) Estimate {
 	}
 	slices.Sort(strays)
 	value, reach := area(a.roc, b.roc), frame.SortedQuantile(strays, 0.95)
-	return Estimate{value, max(0, value-reach), min(1, value+reach)}
+	return stats.Estimate{Value: value, Lower: max(0, value-reach), Upper: min(1, value+reach)}
 }

@@ -25,7 +25,6 @@ const (
 	// measured. Below it a rate would say little, except about those people.
 	fewest     = 5
 	mostLevels = 500
-	z95        = 1.959963984540054
 	noValue    = "(no value)"
 )
 
@@ -40,10 +39,7 @@ type Audit struct {
 	Seed    uint64
 }
 
-// Estimate is a value with its interval. All are NaN where it was not measured.
-type Estimate struct{ Value, Lower, Upper float64 }
-
-var unmeasured = Estimate{math.NaN(), math.NaN(), math.NaN()}
+var unmeasured = stats.Estimate{Value: math.NaN(), Lower: math.NaN(), Upper: math.NaN()}
 
 // Group is the rows with one value of a protected column.
 type Group struct {
@@ -51,14 +47,14 @@ type Group struct {
 	N, People       int
 	Reference       bool // the variable's largest measured group
 
-	AUC         Estimate // with DeLong's interval
-	Predicted   float64  // the mean risk
-	Observed    float64  // the share with the event
-	Gap         Estimate // Observed less Predicted
-	Missed      Estimate // of those with the event, the share with no alarm; Wilson's interval
-	FalseAlarms Estimate // of those without it, the share with an alarm
+	AUC         stats.Estimate // with DeLong's interval
+	Predicted   float64        // the mean risk
+	Observed    float64        // the share with the event
+	Gap         stats.Estimate // Observed less Predicted
+	Missed      stats.Estimate // of those with the event, the share with no alarm; Wilson's interval
+	FalseAlarms stats.Estimate // of those without it, the share with an alarm
 	// ABROCA is the area between the group's ROC curve and the reference's.
-	ABROCA Estimate
+	ABROCA stats.Estimate
 
 	rows      []int
 	inflation float64
@@ -177,8 +173,8 @@ func (g *Group) measure(all *eval.Risks, persons []int32, threshold float64) {
 	g.AUC.Value, g.AUC.Lower, g.AUC.Upper = repeats.AUC(all.Take(g.rows), g.inflation)
 	g.Observed = float64(len(with)) / n
 	// The variance is that of the outcomes if the risks are right.
-	gap, reach := g.Observed-g.Predicted, z95*math.Sqrt(variance*g.inflation)/n
-	g.Gap = Estimate{gap, gap - reach, gap + reach}
+	gap, reach := g.Observed-g.Predicted, stats.Z95*math.Sqrt(variance*g.inflation)/n
+	g.Gap = stats.Estimate{Value: gap, Lower: gap - reach, Upper: gap + reach}
 	g.Missed, g.FalseAlarms = wilson(missed, len(with), inflationWith), wilson(falseAlarms, len(without), inflationWithout)
 }
 
@@ -196,10 +192,10 @@ func (a Audit) pool(groups []Group, risks *eval.Risks, threshold float64) []Grou
 	return append(slices.DeleteFunc(groups, func(g Group) bool { return !g.Measured() }), pooled)
 }
 
-func wilson(hits, rows int, inflation float64) Estimate {
+func wilson(hits, rows int, inflation float64) stats.Estimate {
 	share := float64(hits) / float64(rows)
 	lower, upper := stats.Wilson(share, float64(rows)/inflation)
-	return Estimate{share, lower, upper}
+	return stats.Estimate{Value: share, Lower: lower, Upper: upper}
 }
 
 // compare sets each measured group beside the largest.

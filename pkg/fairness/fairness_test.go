@@ -15,6 +15,7 @@ import (
 	"edmlab/pkg/frame"
 	"edmlab/pkg/internal/fixture"
 	"edmlab/pkg/learn/learntest"
+	"edmlab/pkg/stats"
 )
 
 type reference struct {
@@ -36,7 +37,7 @@ func TestAuditMatchesPython(t *testing.T) {
 	for i, want := range r.Expected {
 		g := report.Groups[i]
 		var got []float64
-		for _, e := range []fairness.Estimate{g.AUC, g.Gap, g.Missed, g.FalseAlarms} {
+		for _, e := range []stats.Estimate{g.AUC, g.Gap, g.Missed, g.FalseAlarms} {
 			got = append(got, e.Value, e.Lower, e.Upper)
 		}
 		if all := slices.Concat(want.AUC, want.Gap, want.Missed, want.FalseAlarms); g.N != want.N || !floats.EqualApprox(got, all, 1e-9) {

@@ -8,6 +8,7 @@ import (
 
 	"edmlab/pkg/chart"
 	"edmlab/pkg/frame"
+	"edmlab/pkg/stats"
 )
 
 // table has a row for each group: its name and size, and then what cells gives.
@@ -79,22 +80,22 @@ func (r *Report) Plot() *chart.Figure {
 		groups = slices.DeleteFunc(groups, func(g Group) bool { return g.N < bySize[mostShown-1].N })
 		note += " Only the largest groups are drawn."
 	}
-	panel := func(title string, percent bool, of func(Group) Estimate) *chart.Figure {
+	panel := func(title string, percent bool, of func(Group) stats.Estimate) *chart.Figure {
 		var marks chart.Intervals
 		for _, g := range groups {
 			e := of(g)
 			marks.Labels, marks.Counts = append(marks.Labels, g.Variable+": "+g.Level), append(marks.Counts, g.People)
-			marks.Values, marks.Low, marks.High = append(marks.Values, e.Value), append(marks.Low, e.Lower), append(marks.High, e.Upper)
+			marks.Values, marks.Lower, marks.Upper = append(marks.Values, e.Value), append(marks.Lower, e.Lower), append(marks.Upper, e.Upper)
 		}
 		f := chart.New(title, "", "", marks)
 		f.X.Percent = percent
 		return f
 	}
 	return chart.Grid("Fairness by group, with 95% intervals", 2,
-		panel("AUC", false, func(g Group) Estimate { return g.AUC }),
-		panel("Observed less predicted", true, func(g Group) Estimate { return g.Gap }).With(chart.VLine{}),
-		panel("Missed", true, func(g Group) Estimate { return g.Missed }),
-		panel("False alarms", true, func(g Group) Estimate { return g.FalseAlarms })).Noted(note)
+		panel("AUC", false, func(g Group) stats.Estimate { return g.AUC }),
+		panel("Observed less predicted", true, func(g Group) stats.Estimate { return g.Gap }).With(chart.VLine{}),
+		panel("Missed", true, func(g Group) stats.Estimate { return g.Missed }),
+		panel("False alarms", true, func(g Group) stats.Estimate { return g.FalseAlarms })).Noted(note)
 }
 
 // Measured counts the groups that were large enough to measure.

@@ -61,7 +61,7 @@ func TestMeasuresMatchTheReferences(t *testing.T) {
 	want.Measures["determination"] = want.Determination
 	for _, measure := range feature.Measures() {
 		d := learntest.Must(fixture.Parse(want.CSV).Drop("two"))
-		if measure != feature.Determination {
+		if measure != feature.RSquared {
 			d = learntest.Must(d.Select("course", "town", "three"))
 		}
 		got := learntest.Must(feature.Subset{Search: feature.BestK, Measure: measure}.Select(d, "three")).Score
@@ -122,7 +122,7 @@ func TestSearchesKeepToTheirBudgetOnAnyCoreCount(t *testing.T) {
 }
 
 func TestBackwardOutOfBudgetKeepsTheColumnsMissedMost(t *testing.T) {
-	search := feature.Subset{Search: feature.Backward, Measure: feature.Determination, Keep: 2, Budget: 70}
+	search := feature.Subset{Search: feature.Backward, Measure: feature.RSquared, Keep: 2, Budget: 70}
 	if s := learntest.Must(search.Select(planted(30), "class")); !slices.Equal(s.Kept, []string{"c2", "c5"}) || !s.RanOut {
 		t.Errorf("kept %v after %d subsets", s.Kept, s.Evaluated)
 	}

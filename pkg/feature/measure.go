@@ -6,7 +6,7 @@ import (
 )
 
 // Measure scores a subset of columns; higher is better for all of them. Except
-// for Determination, they group the rows by the columns' joint values.
+// for RSquared, they group the rows by the columns' joint values.
 type Measure int
 
 const (
@@ -22,16 +22,16 @@ const (
 	Gini
 	// RoughSet is the share of rows whose group holds a single class.
 	RoughSet
-	// Determination is the R² of a linear regression of each class's indicator,
+	// RSquared is the R² of a linear regression of each class's indicator,
 	// averaged over classes. A category enters as its rate of that class.
-	Determination
+	RSquared
 )
 
 var measureNames = [...]string{"description length", "mutual information", "gain ratio", "Gini index", "rough-set consistency", "determination"}
 
 // Measures lists every measure.
 func Measures() []Measure {
-	return []Measure{DescriptionLength, MutualInformation, GainRatio, Gini, RoughSet, Determination}
+	return []Measure{DescriptionLength, MutualInformation, GainRatio, Gini, RoughSet, RSquared}
 }
 
 func (m Measure) known() bool { return m >= 0 && int(m) < len(measureNames) }
@@ -118,7 +118,7 @@ func (d *discrete) entropy(counts []int32) (bits float64) {
 	return bits
 }
 
-// score applies any measure but Determination to a tally.
+// score applies any measure but RSquared to a tally.
 func (d *discrete) score(m Measure, counts []int32) float64 {
 	rows, total := float64(len(d.class)), 0.0
 	groups := slices.Chunk(counts, d.classes)

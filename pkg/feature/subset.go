@@ -16,7 +16,7 @@ import (
 // Subset searches for the set of columns with the highest measure; of equal
 // sets it takes the smaller. A missing value counts as a value of its own.
 //
-// MutualInformation, Gini, RoughSet and Determination never fall when a column
+// MutualInformation, Gini, RoughSet and RSquared never fall when a column
 // is added, even one of noise, so set Keep with them.
 type Subset struct {
 	Search  Search
@@ -67,7 +67,7 @@ func (s Subset) Select(d *frame.Frame, target string) (*Selection, error) {
 			return table.score(s.Measure, groupers[worker].tally(table, columns))
 		},
 	}
-	if s.Measure == Determination {
+	if s.Measure == RSquared {
 		r := newRegressions(t, members)
 		j.measure = func(_ int, columns []int) float64 { return r.determination(columns) }
 	}
@@ -75,7 +75,7 @@ func (s Subset) Select(d *frame.Frame, target string) (*Selection, error) {
 	counts := groupers[0].tally(table, j.best.columns)
 	chosen := newSelection(fmt.Sprintf("%v search on %v", s.Search, s.Measure), t.Schema, j.best.columns)
 	chosen.Score, chosen.Evaluated, chosen.RanOut = j.best.score, len(j.scores), j.ranOut
-	chosen.Groups, chosen.AtCeiling = len(counts)/table.classes, s.Measure != Determination && table.score(RoughSet, counts) == 1
+	chosen.Groups, chosen.AtCeiling = len(counts)/table.classes, s.Measure != RSquared && table.score(RoughSet, counts) == 1
 	if chosen.RanOut {
 		chosen.Notes = append(chosen.Notes, fmt.Sprintf("The search ran out of its budget of %d subsets; a better one may exist.", s.Budget))
 	}

@@ -74,7 +74,7 @@ func (c *Comparison) Plot() *chart.Figure {
 					support = named.Model.Support[j]
 				}
 				mark.Labels, mark.Values, mark.Counts = append(mark.Labels, named.Name), append(mark.Values, estimate.Estimate), append(mark.Counts, support)
-				mark.Low, mark.High = append(mark.Low, estimate.Lower), append(mark.High, estimate.Upper)
+				mark.Lower, mark.Upper = append(mark.Lower, estimate.Lower), append(mark.Upper, estimate.Upper)
 			}
 		}
 		panels = append(panels, chart.New(term, "Estimate", "", chart.VLine{}, mark))

@@ -32,8 +32,8 @@ type Colony struct {
 	Alpha       float64 // 0 means 1; see [Off]
 	Beta        float64 // 0 means 2
 	Evaporation float64 // ρ, between 0 and 1; 0 means 0.5
-	// Detours leaves each tour as it was walked, as in the plain Ant System.
-	Detours bool
+	// KeepDetours leaves each tour as it was walked, as in the plain Ant System.
+	KeepDetours bool
 	// Elite makes evaporation τ ← (1−ρ)τ + ρ/C on the best tour so far, as
 	// Gomede and others (2018) print it.
 	Elite bool
@@ -228,7 +228,7 @@ func (r *run) walk(start int) (t tour, arrived bool) {
 		}
 		t.taken, t.cost = append(t.taken, chosen), t.cost+r.activities[chosen].Cost
 		if next.passed > p.passed {
-			if !r.Detours {
+			if !r.KeepDetours {
 				t.taken = append(t.taken[:legStart], r.shorten(t.taken[legStart:])...)
 				t.cost = r.cost(t.taken)
 			}

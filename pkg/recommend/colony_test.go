@@ -57,7 +57,7 @@ func TestChoiceProbabilityByHand(t *testing.T) {
 		{Alpha: 2, Beta: 1}:    1 / (1 + 100.0/5),
 		{Alpha: 99, Beta: 100}: 0,
 	} {
-		colony.Detours = true
+		colony.KeepDetours = true
 		r := triangleRun(colony, 1, 1, 10)
 		r.weigh()
 		throughB := 0.0

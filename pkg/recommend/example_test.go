@@ -22,12 +22,12 @@ func ExampleColony_Steer() {
 	// B → D costs 3; next: project, to reach D
 }
 
-func ExampleLog_Estimate() {
+func ExampleLog_Fit() {
 	log, _ := frame.New(
 		frame.Texts("student", []string{"x", "y", "x", "x", "y", "x"}),
 		frame.Ints("step", []int{10, 1, 1, 2, 2, 3}),
 		frame.Categories("state", []string{"B", "A", "A", "A", "B", "A"}))
-	chain, _ := recommend.Log{}.Estimate(log)
+	chain, _ := recommend.Log{}.Fit(log)
 	fmt.Println(chain.Transitions)
 	// Output: [{A A 2 1 0.5} {A B 2 2 0.5}]
 }

@@ -29,9 +29,9 @@ type Chain struct {
 	notes       []string
 }
 
-// Estimate counts the moves between each student's successive steps. The rows
+// Fit counts the moves between each student's successive steps. The rows
 // may come in any order. No move is counted into or out of a missing state.
-func (l Log) Estimate(d *frame.Frame) (*Chain, error) {
+func (l Log) Fit(d *frame.Frame) (*Chain, error) {
 	columns, err := d.Cols(cmp.Or(l.Student, "student"), cmp.Or(l.Step, "step"), cmp.Or(l.State, "state"))
 	if err != nil {
 		return nil, fmt.Errorf("an activity log needs columns for student, step and state: %w", err)

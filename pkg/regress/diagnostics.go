@@ -69,7 +69,7 @@ func (e *Estimates) Plot() *chart.Figure {
 	for j, c := range e.Coefficients() {
 		if c.Term != design.InterceptName {
 			rows.Labels, rows.Values, rows.Counts = append(rows.Labels, c.Term), append(rows.Values, c.Estimate), append(rows.Counts, support[j])
-			rows.Low, rows.High = append(rows.Low, c.Lower), append(rows.High, c.Upper)
+			rows.Lower, rows.Upper = append(rows.Lower, c.Lower), append(rows.Upper, c.Upper)
 		}
 	}
 	return chart.New(e.Title, "Estimate and 95% interval", "", rows, chart.VLine{})

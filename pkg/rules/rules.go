@@ -180,7 +180,7 @@ func (rules Rules) lifts(name string) chart.Intervals {
 	for _, r := range rules {
 		lower, upper := r.LiftInterval()
 		mark.Labels, mark.Values, mark.Counts = append(mark.Labels, r.Premise()+" ⇒ "+r.consequence()), append(mark.Values, r.Lift()), append(mark.Counts, r.Covered)
-		mark.Low, mark.High = append(mark.Low, lower), append(mark.High, upper)
+		mark.Lower, mark.Upper = append(mark.Lower, lower), append(mark.Upper, upper)
 	}
 	return mark
 }

@@ -225,7 +225,7 @@ func (in *Indicators) Plot() *chart.Figure {
 			label = r.By + ": " + label
 		}
 		rates.Labels, rates.Counts = append(rates.Labels, label), append(rates.Counts, r.exposes)
-		rates.Values, rates.Low, rates.High = append(rates.Values, r.PassRate), append(rates.Low, r.Lower), append(rates.High, r.Upper)
+		rates.Values, rates.Lower, rates.Upper = append(rates.Values, r.PassRate), append(rates.Lower, r.Lower), append(rates.Upper, r.Upper)
 	}
 	figure.X.Percent, figure.Marks = true, []chart.Mark{rates}
 	if in.Targets.PassRate > 0 {

@@ -75,7 +75,7 @@ func TestFriedmanAndPairsMatchSciPy(t *testing.T) {
 	}
 	// The ranks are 1.54, 2.33, 2.42, 4.08 and 4.62, and the critical difference 1.76.
 	bars := c.Plot().Marks[0].(chart.Intervals)
-	if got := fmt.Sprintf("%s %.2f", bars.Labels, bars.High); got != "[E D C B A] [2.42 4.08 2.42 4.62 4.62]" {
+	if got := fmt.Sprintf("%s %.2f", bars.Labels, bars.Upper); got != "[E D C B A] [2.42 4.08 2.42 4.62 4.62]" {
 		t.Errorf("the bars should run from E to C, D to B and B to A, and end at %s", got)
 	}
 }

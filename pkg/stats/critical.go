@@ -15,9 +15,9 @@ func (c *Comparison) Plot() *chart.Figure {
 	for _, m := range order {
 		ranks.Labels, ranks.Values = append(ranks.Labels, c.Methods[m]), append(ranks.Values, c.MeanRanks[m])
 	}
-	ranks.Low, ranks.High = ranks.Values, slices.Clone(ranks.Values)
+	ranks.Lower, ranks.Upper = ranks.Values, slices.Clone(ranks.Values)
 	for _, run := range alikeRuns(ranks.Values, critical) {
-		ranks.High[run[0]] = ranks.Values[run[1]]
+		ranks.Upper[run[0]] = ranks.Values[run[1]]
 	}
 	return chart.New("Critical-difference diagram", "Mean rank (1 is best)", "Method", ranks).
 		Noted(fmt.Sprintf("Methods whose ranks lie along one bar cannot be told apart. By Nemenyi's test, ranks %.2f or more apart differ at the 5%% level.", critical))

@@ -10,14 +10,15 @@ import (
 
 	"edmlab/pkg/chart"
 	"edmlab/pkg/frame"
+	"edmlab/pkg/stats"
 )
 
 // Ratio returns the hazard ratio for one more unit of the term.
-func (c Coefficient) Ratio() Estimate {
+func (c Coefficient) Ratio() stats.Estimate {
 	if c.Unbounded {
 		return unknown
 	}
-	return Estimate{math.Exp(c.Estimate), math.Exp(c.Estimate - z95*c.SE), math.Exp(c.Estimate + z95*c.SE)}
+	return stats.Estimate{Value: math.Exp(c.Estimate), Lower: math.Exp(c.Estimate - stats.Z95*c.SE), Upper: math.Exp(c.Estimate + stats.Z95*c.SE)}
 }
 
 // P returns the two-sided p-value of Wald's test.
@@ -65,7 +66,7 @@ func (m *CoxModel) Plot() *chart.Figure {
 		}
 		ratio := c.Ratio()
 		marks.Labels, marks.Values, marks.Counts = append(marks.Labels, label), append(marks.Values, ratio.Value), append(marks.Counts, c.support)
-		marks.Low, marks.High = append(marks.Low, ratio.Lower), append(marks.High, ratio.Upper)
+		marks.Lower, marks.Upper = append(marks.Lower, ratio.Lower), append(marks.Upper, ratio.Upper)
 	}
 	figure := chart.New("Dropout rate, other things equal", "Hazard ratio (above 1: leaves sooner)", "", chart.VLine{X: 1}, marks)
 	figure.X.Log = true

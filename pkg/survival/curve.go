@@ -6,23 +6,18 @@ import (
 	"sort"
 
 	"edmlab/pkg/frame"
+	"edmlab/pkg/stats"
 )
 
-// z95 is the normal quantile of a two-sided 95% interval.
-const z95 = 1.959963984540054
-
-// Estimate is a value with its 95% interval. What the data cannot give is NaN.
-type Estimate struct{ Value, Lower, Upper float64 }
-
-var unknown = Estimate{math.NaN(), math.NaN(), math.NaN()}
+var unknown = stats.Estimate{Value: math.NaN(), Lower: math.NaN(), Upper: math.NaN()}
 
 // proportion returns p with its interval on the log scale, as R's survfit does.
-func proportion(p, se float64) Estimate {
+func proportion(p, se float64) stats.Estimate {
 	if p == 0 {
-		return Estimate{0, math.NaN(), math.NaN()}
+		return stats.Estimate{Value: 0, Lower: math.NaN(), Upper: math.NaN()}
 	}
-	spread := math.Exp(z95 * se / p)
-	return Estimate{p, p / spread, min(1, p*spread)}
+	spread := math.Exp(stats.Z95 * se / p)
+	return stats.Estimate{Value: p, Lower: p / spread, Upper: min(1, p*spread)}
 }
 
 // Point is a curve at a time when somebody left or was last seen.
@@ -34,7 +29,7 @@ type Point struct {
 }
 
 // Estimate returns Survival with its interval.
-func (p Point) Estimate() Estimate { return proportion(p.Survival, p.SE) }
+func (p Point) Estimate() stats.Estimate { return proportion(p.Survival, p.SE) }
 
 // Curve is one group's Kaplan-Meier estimate.
 type Curve struct {
@@ -100,7 +95,7 @@ func (c Curve) covers(t float64) bool { return t <= c.End()*(1+tolerance) || c.h
 
 // At returns the share still there after time t, which is unknown once nobody
 // is followed any longer.
-func (c Curve) At(t float64) Estimate {
+func (c Curve) At(t float64) stats.Estimate {
 	if !c.covers(t) {
 		return unknown
 	}
@@ -119,7 +114,7 @@ func (c Curve) AtRisk(t float64) int {
 // reached. Where the curve rests exactly on 1-p it is the middle of that stretch,
 // or its start if there is no later drop. The bounds are where the curve's own
 // bounds cross.
-func (c Curve) Quantile(p float64) Estimate {
+func (c Curve) Quantile(p float64) stats.Estimate {
 	crossing := func(height func(Point) float64) float64 {
 		first := slices.IndexFunc(c.Points, func(point Point) bool { return height(point) < 1-p+tolerance })
 		if first < 0 {
@@ -132,10 +127,10 @@ func (c Curve) Quantile(p float64) Estimate {
 		}
 		return start.Time
 	}
-	return Estimate{
-		crossing(func(p Point) float64 { return p.Survival }),
-		crossing(func(p Point) float64 { return p.Estimate().Lower }),
-		crossing(func(p Point) float64 { return p.Estimate().Upper }),
+	return stats.Estimate{
+		Value: crossing(func(p Point) float64 { return p.Survival }),
+		Lower: crossing(func(p Point) float64 { return p.Estimate().Lower }),
+		Upper: crossing(func(p Point) float64 { return p.Estimate().Upper }),
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"edmlab/pkg/chart"
+	"edmlab/pkg/stats"
 )
 
 // How many curves a figure can hold, and how many before their bands are a blur.
@@ -26,7 +27,7 @@ func (c *Curves) Plot() *chart.Figure {
 	figure := chart.New(titled("Kaplan-Meier survival", c.Variable), c.TimeName, "Share who have not dropped out")
 	figure.Y.Percent = true
 	for _, curve := range shown {
-		line := stepLine(curve.Level, curve.N, 1, len(shown) <= mostBands, len(curve.Points), func(i int) (float64, Estimate) {
+		line := stepLine(curve.Level, curve.N, 1, len(shown) <= mostBands, len(curve.Points), func(i int) (float64, stats.Estimate) {
 			return curve.Points[i].Time, curve.Points[i].Estimate()
 		})
 		row := chart.Series{Name: curve.Level}
@@ -77,15 +78,15 @@ func largest[T any](groups []T, size func(T) int) []T {
 }
 
 // stepLine draws n steps from the height start at time 0.
-func stepLine(name string, people int, start float64, band bool, n int, at func(i int) (float64, Estimate)) chart.Line {
-	line := chart.Line{Name: name, Step: true, Count: people, X: []float64{0}, Y: []float64{start}, Low: []float64{start}, High: []float64{start}}
+func stepLine(name string, people int, start float64, band bool, n int, at func(i int) (float64, stats.Estimate)) chart.Line {
+	line := chart.Line{Name: name, Step: true, Count: people, X: []float64{0}, Y: []float64{start}, Lower: []float64{start}, Upper: []float64{start}}
 	for i := range n {
 		t, e := at(i)
 		line.X, line.Y = append(line.X, t), append(line.Y, e.Value)
-		line.Low, line.High = append(line.Low, e.Lower), append(line.High, e.Upper)
+		line.Lower, line.Upper = append(line.Lower, e.Lower), append(line.Upper, e.Upper)
 	}
 	if !band {
-		line.Low, line.High = nil, nil
+		line.Lower, line.Upper = nil, nil
 	}
 	return line
 }

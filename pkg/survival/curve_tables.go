@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"edmlab/pkg/frame"
+	"edmlab/pkg/stats"
 )
 
 // The words for what a curve cannot tell.
@@ -51,12 +52,12 @@ func (c Comparison) table(title, blank string, names []string, values func(Curve
 	return frame.Table(title, columns...).Counting("n").Noted(notes...)
 }
 
-func (e Estimate) cells() []any { return []any{e.Value, e.Lower, e.Upper} }
+func cellsOf(e stats.Estimate) []any { return []any{e.Value, e.Lower, e.Upper} }
 
 // Medians returns each group's median time with its interval.
 func (c Comparison) Medians() *frame.Frame {
 	return c.table("Median time to dropout", notReached, []string{"median", "lower", "upper"}, func(curve Curve) []any {
-		return curve.Quantile(0.5).cells()
+		return cellsOf(curve.Quantile(0.5))
 	}).Noted("Kaplan-Meier, with 95% limits from Greenwood's variance on the log scale. Where a curve rests exactly on one half, the median is the middle of that stretch.")
 }
 
@@ -76,9 +77,9 @@ func (c Comparison) At(t float64) *frame.Frame {
 		mean, se := curve.RestrictedMean(t)
 		at := curve.At(t)
 		if at.Value == 0 {
-			at = Estimate{}
+			at = stats.Estimate{}
 		}
-		return append(at.cells(), mean, mean-z95*se, mean+z95*se)
+		return append(cellsOf(at), mean, mean-stats.Z95*se, mean+stats.Z95*se)
 	}).Noted("The restricted mean is the area under the curve up to that time. Intervals are 95%.")
 }
 

@@ -7,6 +7,7 @@ import (
 
 	"edmlab/pkg/chart"
 	"edmlab/pkg/frame"
+	"edmlab/pkg/stats"
 )
 
 // IncidencePoint is how many had gone each way by a time.
@@ -102,7 +103,7 @@ func (c *Incidences) Plot() *chart.Figure {
 	figure := chart.New(titled("Cumulative incidence", c.Variable), c.TimeName, "Share of those who entered")
 	figure.Y.Percent = true
 	line := func(name string, curve IncidenceCurve, band bool, value func(IncidencePoint) float64) chart.Line {
-		return stepLine(name, curve.N, 0, band, len(curve.Points), func(i int) (float64, Estimate) {
+		return stepLine(name, curve.N, 0, band, len(curve.Points), func(i int) (float64, stats.Estimate) {
 			return curve.Points[i].Time, proportion(value(curve.Points[i]), curve.Points[i].SE)
 		})
 	}

@@ -111,7 +111,7 @@ func (answers Answers) Plot() *chart.Figure {
 	var effects []effectRow
 	for _, a := range answers {
 		if a.Refusal == "" {
-			effects = append(effects, effectRow{a, a.Scenario, a.Estimate, cmp.Or(a.Changed, a.Rows)})
+			effects = append(effects, effectRow{a, a.Scenario, a.Impact, cmp.Or(a.Changed, a.Rows)})
 		}
 	}
 	return answers.forest("What each scenario would change", effects)
@@ -121,7 +121,7 @@ func (answers Answers) Plot() *chart.Figure {
 type effectRow struct {
 	answer Answer
 	label  string
-	Estimate
+	Impact
 	people int
 }
 
@@ -137,7 +137,7 @@ func (answers Answers) forest(title string, effects []effectRow) *chart.Figure {
 		for _, e := range effects {
 			if name(e.answer) == series {
 				s.Labels, s.Counts = append(s.Labels, e.label), append(s.Counts, e.people)
-				s.Values, s.Low, s.High = append(s.Values, e.Effect), append(s.Low, e.Lower), append(s.High, e.Upper)
+				s.Values, s.Lower, s.Upper = append(s.Values, e.Effect), append(s.Lower, e.Lower), append(s.Upper, e.Upper)
 				figure.X = chart.Axis{Label: "Change in " + e.answer.subject.measure, Percent: e.answer.subject.students}
 			}
 		}

@@ -149,8 +149,8 @@ type influence struct {
 	naive, peers, unmatched float64
 }
 
-func (c *influence) over(rows []int) (Estimate, error) {
-	e, n := Estimate{Before: c.share(rows), Effect: meanOver(c.terms, rows)}, float64(len(rows))
+func (c *influence) over(rows []int) (Impact, error) {
+	e, n := Impact{Before: c.share(rows), Effect: meanOver(c.terms, rows)}, float64(len(rows))
 	sums, present, students := make([]float64, c.units.Count), make([]bool, c.units.Count), 0
 	for _, row := range rows {
 		unit := c.units.Codes[row]

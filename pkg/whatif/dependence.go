@@ -17,8 +17,8 @@ type Dependence struct {
 	Values *frame.Column // those tried, under the column's name
 	// Curves has a row for each of up to 500 students, with a risk for each value.
 	Curves [][]float64
-	// Mean is the partial dependence. Low and High hold the middle 80% of Curves.
-	Mean, Low, High []float64
+	// Mean is the partial dependence. Lower and Upper hold the middle 80% of Curves.
+	Mean, Lower, Upper []float64
 }
 
 // Dependences holds one Dependence for each of several columns.
@@ -54,7 +54,7 @@ func (m *RiskModel) Dependence(columns ...string) (Dependences, error) {
 		d.Curves = slices.Collect(slices.Chunk(risks, len(grid)))
 		for v := range grid {
 			at := slices.Sorted(slices.Values(each(d.Curves, func(curve []float64) float64 { return curve[v] })))
-			d.Mean, d.Low, d.High = append(d.Mean, stat.Mean(at, nil)), append(d.Low, frame.SortedQuantile(at, 0.1)), append(d.High, frame.SortedQuantile(at, 0.9))
+			d.Mean, d.Lower, d.Upper = append(d.Mean, stat.Mean(at, nil)), append(d.Lower, frame.SortedQuantile(at, 0.1)), append(d.Upper, frame.SortedQuantile(at, 0.9))
 		}
 		all = append(all, d)
 	}
@@ -75,7 +75,7 @@ func (all Dependences) Table() *frame.Frame {
 	rows := frame.Rows("variable", "value", "mean risk", "low", "high")
 	for _, d := range all {
 		for v, label := range d.Values.Labels() {
-			rows.Add(d.Values.Name(), label, d.Mean[v], d.Low[v], d.High[v])
+			rows.Add(d.Values.Name(), label, d.Mean[v], d.Lower[v], d.Upper[v])
 		}
 	}
 	return rows.Table("Partial dependence").Noted("Low and high hold the middle 80% of the students' own curves.")
@@ -93,13 +93,13 @@ func (d Dependence) plot() *chart.Figure {
 	figure, line := chart.New(d.Values.Name(), "", "Risk"), chart.Line{X: d.Values.Floats()}
 	figure.Y.Percent, figure.Y.Zero = true, true
 	if line.X == nil {
-		return figure.With(chart.Intervals{Labels: d.Values.Labels(), Values: d.Mean, Low: d.Low, High: d.High, Upright: true, Colour: chart.Blue})
+		return figure.With(chart.Intervals{Labels: d.Values.Labels(), Values: d.Mean, Lower: d.Lower, Upper: d.Upper, Upright: true, Colour: chart.Blue})
 	}
 	for _, student := range sample(upTo(len(d.Curves)), 30) {
 		line.Y, line.Count, line.Colour = d.Curves[student], 1, chart.Grey.Tint(0.35)
 		figure = figure.With(line)
 	}
-	return figure.With(chart.Line{X: line.X, Y: d.Mean, Low: d.Low, High: d.High, Dots: true, Colour: chart.Blue, Count: len(d.Curves)})
+	return figure.With(chart.Line{X: line.X, Y: d.Mean, Lower: d.Lower, Upper: d.Upper, Dots: true, Colour: chart.Blue, Count: len(d.Curves)})
 }
 
 // Leading returns the model's inputs that the scenarios change, and then the most

@@ -233,7 +233,7 @@ func (e *exploration) views(chosen []int) ([]dashboard.View, error) {
 	if len(e.rows) < e.about.rows.Len() {
 		overall.Note += fmt.Sprintf(" They rest on a random %d of the %d rows.", len(e.rows), e.about.rows.Len())
 	}
-	overall.Bars = []dashboard.Bar{e.bar("All", a.Estimate, overall.People)}
+	overall.Bars = []dashboard.Bar{e.bar("All", a.Impact, overall.People)}
 	views := slices.Repeat([]dashboard.View{overall}, max(1, len(e.groups)))
 	for i, groups := range e.groups {
 		for _, g := range groups {
@@ -248,7 +248,7 @@ func (e *exploration) views(chosen []int) ([]dashboard.View, error) {
 	return views, nil
 }
 
-func (e *exploration) bar(label string, estimate Estimate, people int) dashboard.Bar {
+func (e *exploration) bar(label string, estimate Impact, people int) dashboard.Bar {
 	if math.IsNaN(estimate.Before) {
 		return dashboard.Bar{Label: label, Value: estimate.Effect, Text: fmt.Sprintf("%+.3g", estimate.Effect), Marks: []float64{0}, People: people}
 	}

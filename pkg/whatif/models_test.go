@@ -35,7 +35,7 @@ func TestForecastScenariosMoveTheNearestCase(t *testing.T) {
 	rows := fixture.Parse("u,t,y,x,z\nA,1,50,10,1\nA,2,60,14,3\nA,4,56,12,5\nA,5,,13,2\nB,4,70,1,1\nB,5,,9,8\nC,5,,1,3.5")
 	model := whatif.Forecast(must(analogy.NewPanel(rows, analogy.Columns{Unit: "u", Period: "t", Outcome: "y"})), "", analogy.Analogy{})
 	if a := ask(model, "x=10 & z=1"); a.Before != 65 || a.Effect != -5 || !math.IsNaN(a.Lower) {
-		t.Errorf("%+v", a.Estimate)
+		t.Errorf("%+v", a.Impact)
 	}
 	if a := ask(model, "x=10 & z=1 where u=B"); a.Effect != 0 || a.Changed != 1 {
 		t.Error(a)

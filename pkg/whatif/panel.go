@@ -48,7 +48,7 @@ type panelChange struct {
 	after *frame.Frame
 }
 
-func (c panelChange) over(rows []int) (Estimate, error) {
+func (c panelChange) over(rows []int) (Impact, error) {
 	change, err := c.fit.Change(c.fit.Rows.Take(rows), c.after.Take(rows))
 	if err != nil || math.IsInf(change.Estimate, 0) {
 		return unknown(), refuse("the model's formula has no value for some of the changed rows")
@@ -57,5 +57,5 @@ func (c panelChange) over(rows []int) (Estimate, error) {
 	if outcome, err := c.fit.Rows.Floats(c.fit.Outcome()); err == nil {
 		before = meanOver(outcome, rows)
 	}
-	return Estimate{before, change.Estimate, change.Lower, change.Upper}, nil
+	return Impact{before, change.Estimate, change.Lower, change.Upper}, nil
 }

@@ -118,7 +118,7 @@ type paired struct {
 	shrink         float64
 }
 
-func (c *paired) over(rows []int) (Estimate, error) {
+func (c *paired) over(rows []int) (Impact, error) {
 	e := unknown()
 	e.Before, e.Effect = meanOver(c.before, rows), meanOver(c.shifts, rows)
 	var effects []float64
@@ -134,10 +134,10 @@ func (c *paired) over(rows []int) (Estimate, error) {
 }
 
 // within adds a t interval to the change in a share, which must stay in [0, 1].
-func (e Estimate) within(se float64, df int) Estimate {
+func (e Impact) within(se float64, df int) Impact {
 	margin := se * distuv.StudentsT{Sigma: 1, Nu: float64(df)}.Quantile(0.975)
 	possible := func(v float64) float64 { return max(-e.Before, min(1-e.Before, v)) }
-	return Estimate{e.Before, possible(e.Effect), possible(e.Effect - margin), possible(e.Effect + margin)}
+	return Impact{e.Before, possible(e.Effect), possible(e.Effect - margin), possible(e.Effect + margin)}
 }
 
 // meanOver passes over NaN, and is NaN if that leaves nothing.

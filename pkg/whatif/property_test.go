@@ -32,7 +32,7 @@ func TestUntidyFilesGetANumberOrAReason(t *testing.T) {
 		answers := must(whatif.Ask(scenarios, must(whatif.Causal(s, whatif.Adjustment{Columns: []string{"course", "entered", "empty", "event"}})), model))
 		for _, a := range answers {
 			if refused := a.Refusal != ""; refused != math.IsNaN(a.Effect) || !refused && !(-a.Before <= a.Lower && a.Lower <= a.Effect && a.Effect <= a.Upper) {
-				t.Errorf("%d rows: %v: %+v", n, a, a.Estimate)
+				t.Errorf("%d rows: %v: %+v", n, a, a.Impact)
 			}
 		}
 		leading, groups := model.Leading(nil, must(model.Importance(1)), 9), []string{"course", "event", "entered", "empty", "rare"}

@@ -94,7 +94,7 @@ func (about subject) unused(column string) error {
 
 // A comparison sets the rows as they are beside the rows as they would be.
 type comparison interface {
-	over(rows []int) (Estimate, error)
+	over(rows []int) (Impact, error)
 }
 
 // refusal is the reason why a well-formed scenario gets no number.
@@ -104,13 +104,13 @@ func (r refusal) Error() string { return string(r) }
 
 func refuse(format string, args ...any) error { return refusal(fmt.Sprintf(format, args...)) }
 
-// Estimate is the mean of a measure over some rows, and how a scenario moves it.
+// Impact is the mean of a measure over some rows, and how a scenario moves it.
 // What is not known is NaN.
-type Estimate struct {
+type Impact struct {
 	Before, Effect, Lower, Upper float64
 }
 
-func unknown() Estimate { return Estimate{math.NaN(), math.NaN(), math.NaN(), math.NaN()} }
+func unknown() Impact { return Impact{math.NaN(), math.NaN(), math.NaN(), math.NaN()} }
 
 // Answer is what one model says of one scenario. Its estimate is over all the
 // model's rows, changed or not.
@@ -118,7 +118,7 @@ type Answer struct {
 	Scenario string
 	Kind     Kind
 	Model    string
-	Estimate
+	Impact
 	Rows, Changed int
 	Refusal       string   // why there is no number, or ""
 	Notes         []string // sentences on how the change was carried out
@@ -158,14 +158,14 @@ func Ask(scenarios []string, models ...Model) (Answers, error) {
 }
 
 func answer(model Model, about subject, s scenario, bounds limits, rows []int, level care) (Answer, error) {
-	a := Answer{Scenario: s.text, Kind: about.kind, Model: about.name, Estimate: unknown(), Rows: len(rows), model: model, subject: about, columns: s.columns()}
+	a := Answer{Scenario: s.text, Kind: about.kind, Model: about.name, Impact: unknown(), Rows: len(rows), model: model, subject: about, columns: s.columns()}
 	w, err := imagine(s, about, bounds, rows)
 	if err == nil {
 		a.Changed, a.after, a.moved = len(w.moved), w.after, w.moved
 		err = a.estimate(w, rows, level)
 	}
 	if reason, refused := errors.AsType[refusal](err); refused {
-		a.Estimate, a.Refusal, a.comparison = unknown(), string(reason), nil
+		a.Impact, a.Refusal, a.comparison = unknown(), string(reason), nil
 		return a, nil
 	}
 	return a, err
@@ -182,7 +182,7 @@ func (a *Answer) estimate(w *world, rows []int, level care) (err error) {
 	if a.Notes = w.notes; a.Changed == 0 {
 		a.Notes = append(a.Notes, "No row would change.")
 	}
-	a.Estimate, err = a.comparison.over(rows)
+	a.Impact, err = a.comparison.over(rows)
 	return err
 }
 

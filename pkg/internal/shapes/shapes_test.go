@@ -72,7 +72,7 @@ var steps = []method[learn.Step]{
 	{"best-k", feature.Subset{Search: feature.BestK, Measure: feature.MutualInformation}, huge},
 	{"floating", feature.Subset{}, large},
 	{"backward", feature.Subset{Search: feature.Backward}, large},
-	{"genetic", feature.Subset{Search: feature.Genetic, Measure: feature.Determination}, large},
+	{"genetic", feature.Subset{Search: feature.Genetic, Measure: feature.RSquared}, large},
 }
 
 type shape struct {

@@ -181,7 +181,7 @@ func (r *Result) Plot() *chart.Figure {
 		{Name: shuffled, Values: of(func(in Input) float64 { return in.RootByChance })}}})
 	importance := chart.New("How important is it?", "Share of the tree's gain", "",
 		chart.Intervals{Name: sampled, Labels: names, Values: of(func(in Input) float64 { return in.Importance }),
-			Low: of(func(in Input) float64 { return in.Lower }), High: of(func(in Input) float64 { return in.Upper })},
+			Lower: of(func(in Input) float64 { return in.Lower }), Upper: of(func(in Input) float64 { return in.Upper })},
 		chart.Intervals{Name: shuffled, Labels: names, Values: of(func(in Input) float64 { return in.ByChance })})
 	roots.X.Percent, importance.X.Percent = true, true
 	return chart.Grid("Stability of the tree", 2, roots, importance).

@@ -71,7 +71,7 @@ func (m *Model) ComplexityPlot() *chart.Figure {
 	for _, s := range m.steps {
 		training.X, training.Y = append(training.X, float64(s.Splits+1)), append(training.Y, s.Error)
 		cross.Y = append(cross.Y, s.CrossError)
-		cross.Low, cross.High = append(cross.Low, s.CrossError-s.StandardError), append(cross.High, s.CrossError+s.StandardError)
+		cross.Lower, cross.Upper = append(cross.Lower, s.CrossError-s.StandardError), append(cross.Upper, s.CrossError+s.StandardError)
 	}
 	cross.X = training.X
 	figure := chart.New("Error by size of tree", "Leaves", "Error relative to no split")

@@ -99,7 +99,7 @@ func (s *Study) CoefficientPlot() *chart.Figure {
 			mark := chart.Intervals{Name: "from " + w.Start}
 			for _, c := range s.Significant(w.Logit) {
 				mark.Labels, mark.Values = append(mark.Labels, c.Term), append(mark.Values, c.Estimate)
-				mark.Low, mark.High = append(mark.Low, c.Lower), append(mark.High, c.Upper)
+				mark.Lower, mark.Upper = append(mark.Lower, c.Lower), append(mark.Upper, c.Upper)
 			}
 			if starts = append(starts, w.Start); mark.Labels != nil {
 				marks = append(marks, mark)
@@ -126,7 +126,7 @@ func (s *Study) AUCPlot() *chart.Figure {
 			n := float64(len(aucs))
 			reach := distuv.StudentsT{Sigma: 1, Nu: max(1, n-1)}.Quantile(0.975) * sd / math.Sqrt(n)
 			m := &marks[k]
-			m.Labels, m.Values, m.Low, m.High = append(m.Labels, w.Start), append(m.Values, mean), append(m.Low, max(0, mean-reach)), append(m.High, min(1, mean+reach))
+			m.Labels, m.Values, m.Lower, m.Upper = append(m.Labels, w.Start), append(m.Values, mean), append(m.Lower, max(0, mean-reach)), append(m.Upper, min(1, mean+reach))
 		}
 	}
 	return chart.New("Ten-fold AUC by window", "First period of the window", "AUC", marks[0], marks[1]).
