@@ -112,7 +112,7 @@ func (study *DropoutStudy) chooseGroups(s Dropout) error {
 		return fmt.Errorf("groups: %w", err)
 	}
 	for _, c := range groups.Columns() {
-		_, values := c.Compact().Ranks()
+		values := c.Distinct()
 		if present := c.Len() - c.MissingCount(); present == 0 {
 			return fmt.Errorf("groups: column %q is empty", c.Name())
 		} else if values > mostLevels && 3*values > present {

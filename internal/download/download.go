@@ -16,6 +16,7 @@ import (
 	"time"
 
 	"edmlab/data"
+	"edmlab/internal/atomicfile"
 	"edmlab/internal/outdir"
 )
 
@@ -76,12 +77,7 @@ func Get(ctx context.Context, file data.File, path string, progress io.Writer) e
 	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
 		return err
 	}
-	partial := fmt.Sprintf("%s.%d.partial", path, os.Getpid())
-	defer os.Remove(partial)
-	if err := os.WriteFile(partial, content, 0o666); err != nil {
-		return err
-	}
-	return os.Rename(partial, path)
+	return atomicfile.WriteBytes(path, 0o666, content)
 }
 
 func fetch(ctx context.Context, file data.File, progress io.Writer) ([]byte, error) {

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"edmlab/internal/atomicfile"
 	"edmlab/internal/outdir"
 	"edmlab/internal/slurm"
 	"edmlab/internal/unitenv"
@@ -71,11 +72,7 @@ func (c *Cluster) save() error {
 	if err != nil {
 		return err
 	}
-	name := filepath.Join(c.Dir, planFile)
-	if err := os.WriteFile(name+".new", text, 0o600); err != nil {
-		return err
-	}
-	return os.Rename(name+".new", name)
+	return atomicfile.WriteBytes(filepath.Join(c.Dir, planFile), 0o600, text)
 }
 
 func (c *Cluster) bundle(sealed bool) build.Bundle {

@@ -65,3 +65,11 @@ func Data(t testing.TB, elements ...string) string {
 	}
 	return path
 }
+
+// Must returns value, and panics on an error.
+func Must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}

@@ -13,6 +13,7 @@ import (
 
 	"edmlab/pkg/internal/design"
 	"edmlab/pkg/internal/lsq"
+	"edmlab/pkg/internal/slice"
 )
 
 // Analogy is the Method that retrieves a unit's most similar past period. The
@@ -107,16 +108,16 @@ func (p *Panel) caseRows(row int) []int { return slices.DeleteFunc(p.history(row
 
 // retrieve fills in an account's ranking, baseline and learned adjustments.
 func (a Analogy) retrieve(account *Account, p *Panel, row int, rows []int, slopes []float64) {
-	cases := &Cases{Outcomes: lsq.Pick(p.outcome, rows), Causes: p.Columns.Causes, Labels: make([]string, len(rows))}
+	cases := &Cases{Outcomes: slice.Pick(p.outcome, rows), Causes: p.Columns.Causes, Labels: make([]string, len(rows))}
 	for i, past := range rows {
 		cases.Labels[i] = p.Periods[p.period[past]]
 	}
 	for _, cause := range p.causes {
-		cases.Values = append(cases.Values, lsq.Pick(cause, rows))
+		cases.Values = append(cases.Values, slice.Pick(cause, rows))
 	}
 	account.Ranking = cases.rank(a.Similarity, p.causesOf(row))
 	nearest := account.Ranking.Order[:min(max(1, a.Neighbours), len(rows))]
-	shares := lsq.Pick(account.Ranking.Distances, nearest)
+	shares := slice.Pick(account.Ranking.Distances, nearest)
 	for i, distance := range shares {
 		shares[i] = 1 / max(distance, tie)
 	}
@@ -180,11 +181,11 @@ func (a Analogy) specificCauses(p *Panel) ([][]Adjustment, error) {
 		if err != nil {
 			return nil, err
 		}
-		present := slices.DeleteFunc(span(0, len(rows)), func(i int) bool { return math.IsNaN(values[rows[i]]) })
+		present := slices.DeleteFunc(slice.UpTo(len(rows)), func(i int) bool { return math.IsNaN(values[rows[i]]) })
 		if len(present) == 0 {
 			continue
 		}
-		scaled := lsq.Pick(values, lsq.Pick(rows, present))
+		scaled := slice.Pick(values, slice.Pick(rows, present))
 		MinMax.rescale(scaled)
 		centre := stat.Mean(scaled, nil)
 		for k, i := range present {
@@ -212,7 +213,7 @@ func (p *Panel) outsideRange(row int) string {
 	cases := p.caseRows(row)
 	var outside []string
 	for j := 0; j < len(p.causes) && len(cases) > 0; j++ {
-		if past, v := lsq.Pick(p.causes[j], cases), p.causes[j][row]; v < floats.Min(past) || v > floats.Max(past) {
+		if past, v := slice.Pick(p.causes[j], cases), p.causes[j][row]; v < floats.Min(past) || v > floats.Max(past) {
 			outside = append(outside, p.Columns.Causes[j])
 		}
 	}

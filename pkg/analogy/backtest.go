@@ -8,7 +8,7 @@ import (
 	"slices"
 
 	"edmlab/internal/parallel"
-	"edmlab/pkg/internal/lsq"
+	"edmlab/pkg/internal/slice"
 	"edmlab/pkg/stats"
 )
 
@@ -83,9 +83,9 @@ func (b Backtest) Run(p *Panel) (*Trial, error) {
 	}
 	t := &Trial{Target: p.Periods[target], panel: p.knownAt(target), methods: b.Methods}
 	t.panel.outcome = p.outcome[:len(t.panel.unit)]
-	t.periods = span(max(1, target+1-cmp.Or(b.Periods, 6)), target+1)
+	t.periods = slice.Span(max(1, target+1-cmp.Or(b.Periods, 6)), target+1)
 	for range b.Methods {
-		t.forecasts, t.margins = append(t.forecasts, gaps(len(t.panel.unit))), append(t.margins, gaps(target+1))
+		t.forecasts, t.margins = append(t.forecasts, slice.NaNs(len(t.panel.unit))), append(t.margins, slice.NaNs(target+1))
 	}
 	for _, period := range t.periods {
 		forecasts, err := p.predict(period, b.Methods)
@@ -93,7 +93,7 @@ func (b Backtest) Run(p *Panel) (*Trial, error) {
 			return nil, err
 		}
 		for m := range b.Methods {
-			t.margins[m][period] = margin(t.misses(m, span(p.start[t.periods[0]], p.start[period])))
+			t.margins[m][period] = margin(t.misses(m, slice.Span(p.start[t.periods[0]], p.start[period])))
 			copy(t.forecasts[m][p.start[period]:], forecasts[m])
 		}
 	}
@@ -122,7 +122,7 @@ func margin(misses []float64) float64 {
 
 func (t *Trial) score() error {
 	p := t.panel
-	checkable := slices.DeleteFunc(span(p.start[t.periods[0]], len(p.unit)), func(row int) bool { return math.IsNaN(p.outcome[row]) })
+	checkable := slices.DeleteFunc(slice.Span(p.start[t.periods[0]], len(p.unit)), func(row int) bool { return math.IsNaN(p.outcome[row]) })
 	t.scored = slices.Clone(checkable)
 	var ranked []int
 	for m, method := range t.methods {
@@ -139,7 +139,7 @@ func (t *Trial) score() error {
 	}
 	t.Notes = append(t.Notes, fmt.Sprintf("Scored on the %d of %d known outcomes from %s on that every ranked method could forecast.", len(t.scored), len(checkable), p.Periods[t.periods[0]]))
 	for _, m := range ranked {
-		errs, err := stats.ForecastErrors(lsq.Pick(p.outcome, t.scored), lsq.Pick(t.forecasts[m], t.scored))
+		errs, err := stats.ForecastErrors(slice.Pick(p.outcome, t.scored), slice.Pick(t.forecasts[m], t.scored))
 		if err != nil {
 			return err
 		}

@@ -11,6 +11,7 @@ import (
 
 	"edmlab/pkg/chart"
 	"edmlab/pkg/frame"
+	"edmlab/pkg/internal/slice"
 )
 
 // Distance names a way to measure how far apart two cases are.
@@ -117,7 +118,7 @@ func (c *Cases) Rank(s Similarity, target ...float64) (*Ranking, error) {
 
 func (c *Cases) rank(s Similarity, target []float64) *Ranking {
 	n := len(c.Labels)
-	r := &Ranking{Cases: c, Distances: make([]float64, n), Order: span(0, n)}
+	r := &Ranking{Cases: c, Distances: make([]float64, n), Order: slice.UpTo(n)}
 	for j, values := range c.Values {
 		scaled, weight := append(values[:n:n], target[j]), 1.0
 		if s.Scale.rescale(scaled); s.Weights != nil {

@@ -10,6 +10,7 @@ import (
 	"edmlab/pkg/chart"
 	"edmlab/pkg/frame"
 	"edmlab/pkg/internal/lsq"
+	"edmlab/pkg/internal/slice"
 	"edmlab/pkg/regress"
 )
 
@@ -47,8 +48,8 @@ func (p *Panel) ByPeriod() *frame.Frame {
 // meanOutcomes returns the periods that have an outcome, with its mean and the units behind that.
 func (p *Panel) meanOutcomes() (periods []int, means []float64, counts []int) {
 	means, counts = meansBy(p.outcome, p.period, len(p.Periods))
-	periods = slices.DeleteFunc(span(0, len(means)), func(t int) bool { return counts[t] == 0 })
-	return periods, lsq.Pick(means, periods), lsq.Pick(counts, periods)
+	periods = slices.DeleteFunc(slice.UpTo(len(means)), func(t int) bool { return counts[t] == 0 })
+	return periods, slice.Pick(means, periods), slice.Pick(counts, periods)
 }
 
 // Unusual returns the periods whose mean outcome is far off the straight line
@@ -56,7 +57,7 @@ func (p *Panel) meanOutcomes() (periods []int, means []float64, counts []int) {
 // in the case base.
 func (p *Panel) Unusual() (labels []string) {
 	periods, means, _ := p.meanOutcomes()
-	fit, err := regress.OLS{}.Fit(frame.Table("", frame.Numbers("x", lsq.Pick(p.times, periods)), frame.Numbers("y", means)), "y ~ x")
+	fit, err := regress.OLS{}.Fit(frame.Table("", frame.Numbers("x", slice.Pick(p.times, periods)), frame.Numbers("y", means)), "y ~ x")
 	if err != nil || len(periods) < 5 || !(fit.R2 < 1-1e-12) {
 		return nil // too few periods, or too exact a line, to call one unusual
 	}
@@ -76,7 +77,7 @@ func (p *Panel) TrendPlot() *chart.Figure {
 	figure := chart.New("Mean "+p.Columns.Outcome+" and its trend", p.Columns.Period, p.Columns.Outcome,
 		chart.Bars{Labels: p.Periods, Series: []chart.Series{{Values: means, Counts: counts, Colour: chart.Sky}}})
 	periods, known, behind := p.meanOutcomes()
-	curve, err := regress.Straight.Fit(lsq.Pick(p.times, periods), known)
+	curve, err := regress.Straight.Fit(slice.Pick(p.times, periods), known)
 	if err != nil {
 		return figure.Noted("One period makes no trend.")
 	}
@@ -102,12 +103,12 @@ func (p *Panel) Dashboard() *chart.Figure {
 		causes, _ := meansBy(p.causes[j], p.unit, len(p.Units))
 		byUnit := chart.New(name+" by "+p.Columns.Unit, name+map[bool]string{true: " (more is favourable)", false: " (less is favourable)"}[g.helps[j]], p.Columns.Outcome)
 		good, bad := g.atypical(j)
-		typical := slices.DeleteFunc(span(0, len(p.Units)), func(u int) bool { return g.against(j, u, true) || g.against(j, u, false) })
+		typical := slices.DeleteFunc(slice.UpTo(len(p.Units)), func(u int) bool { return g.against(j, u, true) || g.against(j, u, false) })
 		for k, units := range [][]int{typical, good, bad} {
 			points := chart.Points{Name: []string{"typical", "better than the cause suggests", "worse than it suggests"}[k],
-				Colour: []chart.Colour{chart.Grey, chart.Green, chart.Red}[k], X: lsq.Pick(causes, units), Y: lsq.Pick(outcomes, units)}
+				Colour: []chart.Colour{chart.Grey, chart.Green, chart.Red}[k], X: slice.Pick(causes, units), Y: slice.Pick(outcomes, units)}
 			if k > 0 && len(p.Units) <= mostNamed {
-				points.Labels = lsq.Pick(p.Units, units)
+				points.Labels = slice.Pick(p.Units, units)
 			}
 			byUnit.Marks = append(byUnit.Marks, points)
 		}
@@ -139,7 +140,7 @@ func (p *Panel) Regress() (*regress.Linear, error) {
 	if err != nil {
 		return nil, err
 	}
-	units := lsq.Renumber(lsq.Pick(p.unit, fit.Rows), len(p.Units)).Count
+	units := lsq.Renumber(slice.Pick(p.unit, fit.Rows), len(p.Units)).Count
 	for j := range fit.Support {
 		fit.Support[j] = min(fit.Support[j], units) // a unit's periods are not separate people
 	}

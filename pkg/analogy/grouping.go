@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"edmlab/pkg/frame"
-	"edmlab/pkg/internal/lsq"
+	"edmlab/pkg/internal/slice"
 )
 
 // side says where a unit lies against the mean. A published table may list a
@@ -125,7 +125,7 @@ func (g *Grouping) Atypical(cause string) (good, bad []string, err error) {
 		return nil, nil, err
 	}
 	better, worse := g.atypical(j)
-	return lsq.Pick(g.Units, better), lsq.Pick(g.Units, worse), nil
+	return slice.Pick(g.Units, better), slice.Pick(g.Units, worse), nil
 }
 
 // Table has a row for each unit with its sides, and the causes that it goes against.

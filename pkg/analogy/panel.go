@@ -21,7 +21,7 @@ import (
 
 	"edmlab/pkg/frame"
 	"edmlab/pkg/internal/design"
-	"edmlab/pkg/internal/lsq"
+	"edmlab/pkg/internal/slice"
 )
 
 // Columns names the roles of a table's columns.
@@ -75,7 +75,7 @@ func NewPanel(d *frame.Frame, roles Columns) (*Panel, error) {
 		} else if err != nil {
 			return nil, err
 		}
-		if values = lsq.Pick(values, rows); j == 0 {
+		if values = slice.Pick(values, rows); j == 0 {
 			p.outcome = values
 		} else {
 			p.causes = append(p.causes, values)
@@ -150,16 +150,16 @@ func mistyped(c *frame.Column) bool {
 // dropUselessCauses thins causes that nobody chose, unless none would be left. A
 // case needs every cause, so one that is mostly empty would stop most forecasts.
 func (p *Panel) dropUselessCauses() {
-	known := slices.DeleteFunc(span(0, len(p.unit)), func(row int) bool { return math.IsNaN(p.outcome[row]) })
+	known := slices.DeleteFunc(slice.UpTo(len(p.unit)), func(row int) bool { return math.IsNaN(p.outcome[row]) })
 	mostlyEmpty := func(values []float64) bool { return 2*frame.Numbers("", values).MissingCount() > len(values) }
 	var kept []int
 	var dropped []string
 	for j, values := range p.causes {
 		name, sorted := p.Columns.Causes[j], frame.Numbers("", values).Sorted()
 		switch {
-		case mostlyEmpty(lsq.Pick(values, known)):
+		case mostlyEmpty(slice.Pick(values, known)):
 			dropped = append(dropped, name+" (mostly empty)")
-		case mostlyEmpty(lsq.Pick(values, p.targets())):
+		case mostlyEmpty(slice.Pick(values, p.targets())):
 			dropped = append(dropped, name+" (mostly empty in the last period)")
 		case sorted[0] == sorted[len(sorted)-1]:
 			dropped = append(dropped, name+" (constant)")
@@ -168,7 +168,7 @@ func (p *Panel) dropUselessCauses() {
 		}
 	}
 	if len(kept) > 0 && len(dropped) > 0 {
-		p.causes, p.Columns.Causes = lsq.Pick(p.causes, kept), lsq.Pick(p.Columns.Causes, kept)
+		p.causes, p.Columns.Causes = slice.Pick(p.causes, kept), slice.Pick(p.Columns.Causes, kept)
 		p.Notes = append(p.Notes, "Not used as causes, unless you name them: "+strings.Join(dropped, ", ")+".")
 	}
 }
@@ -192,9 +192,9 @@ func (p *Panel) arrange(d *frame.Frame) ([]int, error) {
 	if period, p.Periods, p.times, err = chronology(periods.Take(rows).Compact()); err != nil {
 		return nil, err
 	}
-	order := span(0, len(rows))
+	order := slice.UpTo(len(rows))
 	slices.SortFunc(order, func(a, b int) int { return cmp.Or(int(period[a]-period[b]), int(unit[a]-unit[b]), a-b) })
-	p.unit, p.period, rows = lsq.Pick(unit, order), lsq.Pick(period, order), lsq.Pick(rows, order)
+	p.unit, p.period, rows = slice.Pick(unit, order), slice.Pick(period, order), slice.Pick(rows, order)
 	latest := slices.Repeat([]int{-1}, len(p.Units))
 	for row, u := range p.unit {
 		if before := latest[u]; before >= 0 && p.period[before] == p.period[row] {
@@ -314,7 +314,7 @@ func (p *Panel) knownAt(t int) *Panel {
 	known, end := *p, p.start[t+1]
 	known.Periods, known.times, known.start = p.Periods[:t+1], p.times[:t+1], p.start[:t+2]
 	known.unit, known.period, known.previous, known.causes = p.unit[:end], p.period[:end], p.previous[:end], nil
-	known.outcome = slices.Concat(p.outcome[:p.start[t]], gaps(end-p.start[t]))
+	known.outcome = slices.Concat(p.outcome[:p.start[t]], slice.NaNs(end-p.start[t]))
 	for _, cause := range p.causes {
 		known.causes = append(known.causes, cause[:end])
 	}
@@ -322,17 +322,7 @@ func (p *Panel) knownAt(t int) *Panel {
 }
 
 // targets returns the rows of the last period.
-func (p *Panel) targets() []int { return span(p.start[len(p.Periods)-1], len(p.unit)) }
-
-func span(from, to int) []int {
-	numbers := make([]int, to-from)
-	for i := range numbers {
-		numbers[i] = from + i
-	}
-	return numbers
-}
-
-func gaps(n int) []float64 { return slices.Repeat([]float64{math.NaN()}, n) }
+func (p *Panel) targets() []int { return slice.Span(p.start[len(p.Periods)-1], len(p.unit)) }
 
 // singles marks each row of a table as standing for one unit.
 func singles(table *frame.Frame) *frame.Frame {

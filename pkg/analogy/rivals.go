@@ -10,6 +10,7 @@ import (
 
 	"edmlab/pkg/frame"
 	"edmlab/pkg/internal/lsq"
+	"edmlab/pkg/internal/slice"
 	"edmlab/pkg/learn"
 )
 
@@ -39,10 +40,10 @@ func (n Naive) forecast(known *Panel) ([]float64, error) {
 		return nil, fmt.Errorf("%q is not a naive method", n)
 	}
 	rows := known.targets()
-	forecasts := gaps(len(rows))
+	forecasts := slice.NaNs(len(rows))
 	for i, row := range rows {
 		history := known.history(row)
-		switch past := lsq.Pick(known.outcome, history); {
+		switch past := slice.Pick(known.outcome, history); {
 		case len(past) == 0:
 		case n == LastValue:
 			forecasts[i] = past[len(past)-1]
@@ -70,7 +71,7 @@ type lessons struct {
 }
 
 func newLessons(p *Panel) lessons {
-	l, lead := lessons{last: gaps(len(p.unit))}, gaps(len(p.unit))
+	l, lead := lessons{last: slice.NaNs(len(p.unit))}, slice.NaNs(len(p.unit))
 	means, first := make([]mean, len(p.Units)), p.start[len(p.Periods)-1]
 	for row, unit := range p.unit {
 		if before := p.before(row, p.outcome); before >= 0 && !p.lacksCause(row) {
@@ -90,7 +91,7 @@ func newLessons(p *Panel) lessons {
 func (l lessons) columns(rows []int) [][]float64 {
 	columns := make([][]float64, len(l.inputs))
 	for j, input := range l.inputs {
-		columns[j] = lsq.Pick(input, rows)
+		columns[j] = slice.Pick(input, rows)
 	}
 	return columns
 }
@@ -99,7 +100,7 @@ func (l lessons) columns(rows []int) [][]float64 {
 // provided that there are two training rows for each input.
 func fitted(known *Panel, predict func(lessons) ([]float64, error)) ([]float64, error) {
 	rows, l := known.targets(), newLessons(known)
-	forecasts := gaps(len(rows))
+	forecasts := slice.NaNs(len(rows))
 	if len(l.train) < 2*len(l.inputs) || len(l.asked) == 0 {
 		return forecasts, nil
 	}
@@ -123,7 +124,7 @@ func (Regression) forecast(known *Panel) ([]float64, error) {
 			return append([][]float64{slices.Repeat([]float64{1}, len(rows))}, l.columns(rows)...)
 		}
 		fit := lsq.Solve(withOnes(l.train), l.steps, nil)
-		return lsq.Combine(lsq.Pick(withOnes(l.asked), fit.Kept), fit.Beta, len(l.asked)), nil
+		return lsq.Combine(slice.Pick(withOnes(l.asked), fit.Kept), fit.Beta, len(l.asked)), nil
 	})
 }
 

@@ -7,7 +7,7 @@ import (
 
 	"edmlab/pkg/chart"
 	"edmlab/pkg/frame"
-	"edmlab/pkg/internal/lsq"
+	"edmlab/pkg/internal/slice"
 )
 
 // ruleDepth is the most causes nested in rules; more would give thousands.
@@ -32,7 +32,7 @@ type Rule struct {
 func (g *Grouping) Rules() *Rules {
 	depth := min(len(g.causes), ruleDepth)
 	names, columns := append(slices.Clone(g.Columns.Causes[:depth]), g.Columns.Outcome), append(slices.Clone(g.causes[:depth]), g.outcome)
-	units := slices.DeleteFunc(span(0, len(g.Units)), func(u int) bool {
+	units := slices.DeleteFunc(slice.UpTo(len(g.Units)), func(u int) bool {
 		return slices.ContainsFunc(columns, func(sides []side) bool { return sides[u] == 0 })
 	})
 	r := &Rules{tree: chart.Graph{Sideways: true, Nodes: []chart.Node{{Label: "all"}}}}
@@ -57,7 +57,7 @@ func (g *Grouping) Rules() *Rules {
 				split(node, append(slices.Clone(conditions), condition), kept)
 				continue
 			}
-			r.Leaves = append(r.Leaves, Rule{conditions, condition, lsq.Pick(g.Units, kept)})
+			r.Leaves = append(r.Leaves, Rule{conditions, condition, slice.Pick(g.Units, kept)})
 			r.tree.Nodes[node] = chart.Node{Label: fmt.Sprintf("%s: %d", condition, len(kept)), Count: len(kept),
 				Colour: map[side]chart.Colour{above: chart.Green, below: chart.Red}[s].Tint(0.3)}
 		}

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"edmlab/pkg/frame"
+	"edmlab/pkg/internal/slice"
 )
 
 // Target returns the rows of a period ("" is the last), and those of every period
@@ -20,7 +21,7 @@ func (p *Panel) Target(period string) (rows, known *frame.Frame, err error) {
 			return nil, nil, err
 		}
 	}
-	return all.Take(span(p.start[t], p.start[t+1])), all.Head(p.start[t+1]), nil
+	return all.Take(slice.Span(p.start[t], p.start[t+1])), all.Head(p.start[t+1]), nil
 }
 
 // ForecastFrom forecasts each of a period's rows from the causes in rows, which are

@@ -7,6 +7,7 @@ import (
 	"edmlab/pkg/chart"
 	"edmlab/pkg/frame"
 	"edmlab/pkg/internal/lsq"
+	"edmlab/pkg/internal/slice"
 )
 
 // Table has the columns method, mae, rmse, bias, mape, coverage and forecasts, best first.
@@ -22,13 +23,13 @@ func (t *Trial) Table() *frame.Frame {
 
 // units counts those with a scored forecast.
 func (t *Trial) units() int {
-	return lsq.Renumber(lsq.Pick(t.panel.unit, t.scored), len(t.panel.Units)).Count
+	return lsq.Renumber(slice.Pick(t.panel.unit, t.scored), len(t.panel.Units)).Count
 }
 
 // ByUnit has the columns unit, best, and each method's mean absolute error.
 func (t *Trial) ByUnit() *frame.Frame {
 	p := t.panel
-	best, least, columns := make([]string, len(p.Units)), gaps(len(p.Units)), []*frame.Column{}
+	best, least, columns := make([]string, len(p.Units)), slice.NaNs(len(p.Units)), []*frame.Column{}
 	for _, s := range t.Scores {
 		errors, _ := summarise(t.maeBy(s.method, p.unit, len(p.Units)))
 		for u, mae := range errors {

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"edmlab/pkg/chart"
+	"edmlab/pkg/internal/slice"
 )
 
 // Linkage is how the distance between two clusters is measured.
@@ -106,10 +107,7 @@ func (l Linkage) joined(ac, bc, ab, a, b, c float64) float64 {
 
 // roots returns, for each row, the lowest row in its cluster when k are left.
 func (t *Dendrogram) roots(k int) []int {
-	parent := make([]int, len(t.rows))
-	for i := range parent {
-		parent[i] = i
-	}
+	parent := slice.UpTo(len(t.rows))
 	find := func(i int) int {
 		for parent[i] != i {
 			parent[i], i = parent[parent[i]], parent[i]

@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"edmlab/internal/parallel"
+	"edmlab/pkg/internal/slice"
 )
 
 // KMeans holds the settings of k-means clustering: Lloyd's algorithm from
@@ -44,7 +45,7 @@ func (m KMeans) Fit(rows [][]float64) (*Partition, error) {
 		return nil, fmt.Errorf("k-means: K (%d) and Starts (%d) cannot be negative", m.K, m.Starts)
 	}
 	k := min(cmp.Or(m.K, 2), len(rows))
-	few := pick(rows, sample(len(rows), max(startRows, 20*k), m.Seed))
+	few := slice.Pick(rows, sample(len(rows), max(startRows, 20*k), m.Seed))
 	tries := make([]*Partition, cmp.Or(m.Starts, 10))
 	parallel.For(len(tries), func(i int) {
 		tries[i] = lloyd(few, spreadCentres(few, nil, k, rand.New(rand.NewPCG(m.Seed, uint64(i)+1))))
@@ -83,14 +84,6 @@ func sample(n, most int, seed uint64) []int {
 		}
 	}
 	return chosen
-}
-
-func pick[T any](values []T, indexes []int) []T {
-	picked := make([]T, len(indexes))
-	for i, index := range indexes {
-		picked[i] = values[index]
-	}
-	return picked
 }
 
 // squaredDistance rounds each product, so that processors which would fuse it
@@ -238,12 +231,12 @@ func partitionOf(rows [][]float64, labels []int) *Partition {
 	}
 	slices.SortStableFunc(order, func(a, b int) int { return sizes[b] - sizes[a] })
 	renamed := make([]int, len(sizes))
-	p := &Partition{Sizes: pick(sizes, order)}
+	p := &Partition{Sizes: slice.Pick(sizes, order)}
 	for c, label := range order {
 		renamed[label] = c
 		p.Centres = append(p.Centres, make([]float64, len(rows[0])))
 	}
-	p.Labels = pick(renamed, labels)
+	p.Labels = slice.Pick(renamed, labels)
 	for i, c := range p.Labels {
 		for j, v := range rows[i] {
 			p.Centres[c][j] += v

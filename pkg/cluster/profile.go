@@ -14,6 +14,7 @@ import (
 
 	"edmlab/pkg/chart"
 	"edmlab/pkg/frame"
+	"edmlab/pkg/internal/slice"
 	"edmlab/pkg/stats"
 )
 
@@ -60,7 +61,7 @@ func (m Profiler) Fit(d *frame.Frame, names ...string) (*Profiles, error) {
 		p.notes = append(p.notes, fmt.Sprintf("Silhouettes, and any dendrogram, use a random %d of the %d rows.", len(few), len(rows)))
 	}
 	if m.Hierarchical != nil {
-		if p.Tree, err = m.Hierarchical.Fit(pick(rows, few)); err != nil {
+		if p.Tree, err = m.Hierarchical.Fit(slice.Pick(rows, few)); err != nil {
 			return nil, err
 		}
 	}
@@ -69,8 +70,8 @@ func (m Profiler) Fit(d *frame.Frame, names ...string) (*Profiles, error) {
 		if err != nil {
 			return nil, err
 		}
-		labels := pick(partition.Labels, few)
-		widths := silhouette(pick(rows, few), labels)
+		labels := slice.Pick(partition.Labels, few)
+		widths := silhouette(slice.Pick(rows, few), labels)
 		width := stat.Mean(widths, nil)
 		p.tried, p.widths = append(p.tried, float64(k)), append(p.widths, width)
 		if width > p.Width {

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"math"
 	"slices"
+
+	"edmlab/pkg/internal/slice"
 )
 
 // Confusion counts rows by actual and predicted class.
@@ -19,11 +21,11 @@ func NewConfusion(classes []string, counts [][]int) (*Confusion, error) {
 	if len(counts) != len(classes) || slices.ContainsFunc(counts, misshapen) {
 		return nil, fmt.Errorf("a confusion matrix of %d classes needs that many rows and columns, and no negative count", len(classes))
 	}
-	return &Confusion{slices.Clone(classes), mapped(counts, slices.Clone)}, nil
+	return &Confusion{slices.Clone(classes), slice.Map(counts, slices.Clone)}, nil
 }
 
 func emptyConfusion(classes []string) *Confusion {
-	return &Confusion{classes, mapped(classes, func(string) []int { return make([]int, len(classes)) })}
+	return &Confusion{classes, slice.Map(classes, func(string) []int { return make([]int, len(classes)) })}
 }
 
 // Transposed swaps actual and predicted.
@@ -85,7 +87,7 @@ func (c *Confusion) Metrics() Metrics {
 		right += float64(class.Right)
 		chance += float64(class.Actual) * float64(class.Predicted)
 	}
-	macro := func(of func(ClassMetrics) float64) float64 { return definedMean(mapped(classes, of)) }
+	macro := func(of func(ClassMetrics) float64) float64 { return definedMean(slice.Map(classes, of)) }
 	m.Accuracy = right / total
 	m.Kappa = (right*total - chance) / (total*total - chance)
 	m.Sensitivity = macro(func(c ClassMetrics) float64 { return c.Sensitivity })

@@ -7,6 +7,7 @@ import (
 
 	"edmlab/internal/parallel"
 	"edmlab/pkg/frame"
+	"edmlab/pkg/internal/slice"
 	"edmlab/pkg/learn"
 	"edmlab/pkg/stats"
 )
@@ -92,7 +93,7 @@ func eachFold(learner learn.Learner, d *frame.Frame, target string, plan *Plan, 
 }
 
 func newValidation(plan *Plan, folds []*Scored, baseline Metrics) *Validation {
-	v := &Validation{Plan: plan, Folds: mapped(folds, (*Scored).Metrics), Baseline: baseline, OutOfFold: pool(plan, folds)}
+	v := &Validation{Plan: plan, Folds: slice.Map(folds, (*Scored).Metrics), Baseline: baseline, OutOfFold: pool(plan, folds)}
 	v.Mean = summarise(v.Folds, v.OutOfFold.Len(), definedMean)
 	v.SD = summarise(v.Folds, v.OutOfFold.Len(), definedSD)
 	return v

@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"edmlab/pkg/frame"
+	"edmlab/pkg/internal/slice"
 	"edmlab/pkg/learn"
 	"edmlab/pkg/learn/learntest"
 	"edmlab/pkg/learn/tree"
@@ -42,7 +43,7 @@ func (w witness) Apply(d *frame.Frame) (*frame.Frame, error) {
 }
 
 func withStudents(d *frame.Frame) *frame.Frame {
-	return must(d.With(frame.Ints("student", mapped(upTo(d.Len()), func(i int) int { return i / 3 }))))
+	return must(d.With(frame.Ints("student", slice.Map(slice.UpTo(d.Len()), func(i int) int { return i / 3 }))))
 }
 
 func TestNothingFittedSeesATestRow(t *testing.T) {
@@ -51,7 +52,7 @@ func TestNothingFittedSeesATestRow(t *testing.T) {
 	split := Grouped{Column: "student", Repeats: 2}
 	for _, learner := range []learn.Learner{watched, Tuned{Candidates: []Candidate{{"a", watched}, {"b", learn.Majority{}}}}} {
 		v := must(CrossValidate(learner, d, outcome, split))
-		same(t, "rows scored", upTo(300), v.OutOfFold.Rows)
+		same(t, "rows scored", slice.UpTo(300), v.OutOfFold.Rows)
 		if v.Mean.AUC < 0.7 || v.Baseline.AUC != 0.5 || len(v.Folds) != 10 {
 			t.Errorf("%T:\n%v", learner, v.Table())
 		}
@@ -80,7 +81,7 @@ func (copier) Fit(*frame.Frame, string) (learn.Model, error) { return copier{}, 
 
 func (copier) Predict(d *frame.Frame) (*learn.Prediction, error) {
 	x, err := d.Floats("x")
-	return &learn.Prediction{Classes: []string{"0", "1"}, Values: slices.Concat(mapped(x, func(p float64) []float64 { return []float64{1 - p, p} })...)}, err
+	return &learn.Prediction{Classes: []string{"0", "1"}, Values: slices.Concat(slice.Map(x, func(p float64) []float64 { return []float64{1 - p, p} })...)}, err
 }
 
 func TestNumberTargets(t *testing.T) {

@@ -8,6 +8,7 @@ import (
 	"pgregory.net/rapid"
 
 	"edmlab/pkg/frame"
+	"edmlab/pkg/internal/slice"
 )
 
 func labelled(classes []int, others ...*frame.Column) *frame.Frame {
@@ -39,15 +40,15 @@ func TestStratifiedFoldsPartitionEachClassEvenly(t *testing.T) {
 
 func TestGroupsAreNeverParted(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		students := append(upTo(8), rapid.SliceOfN(rapid.IntRange(0, 12), 0, 40).Draw(t, "students")...)
-		d := labelled(mapped(upTo(len(students)), func(i int) int { return i % 2 }), frame.Ints("student", students))
+		students := append(slice.UpTo(8), rapid.SliceOfN(rapid.IntRange(0, 12), 0, 40).Draw(t, "students")...)
+		d := labelled(slice.Map(slice.UpTo(len(students)), func(i int) int { return i % 2 }), frame.Ints("student", students))
 		for _, split := range []Splitter{Grouped{Column: "Student", Folds: 4, Repeats: 2}, HoldOut{Group: "student"}} {
 			inputs, plan, err := prepare(d, "y", split)
 			if err != nil || inputs.Has("student") {
 				t.Fatalf("%v, or the models can see the groups", err)
 			}
 			for _, fold := range must(plan.Split(d, "y")).Folds {
-				trained := take(students, fold.Train)
+				trained := slice.Pick(students, fold.Train)
 				if slices.ContainsFunc(fold.Test, func(row int) bool { return slices.Contains(trained, students[row]) }) {
 					t.Fatalf("%s parts a student", plan.Name)
 				}
@@ -57,8 +58,8 @@ func TestGroupsAreNeverParted(t *testing.T) {
 }
 
 func TestGroupedSplitsSpreadARareClass(t *testing.T) {
-	rows := upTo(400)
-	d := labelled(mapped(rows, func(i int) int { return min(1, i/40) }), frame.Ints("student", mapped(rows, func(i int) int { return i / 2 })))
+	rows := slice.UpTo(400)
+	d := labelled(slice.Map(rows, func(i int) int { return min(1, i/40) }), frame.Ints("student", slice.Map(rows, func(i int) int { return i / 2 })))
 	for _, split := range []Splitter{Grouped{Column: "student", Folds: 4}, HoldOut{Group: "student"}} {
 		for _, fold := range must(split.Split(d, "y")).Folds {
 			same(t, "classes in a test fold", []int{10, 90}, must(d.Col("y")).Take(fold.Test).Counts())

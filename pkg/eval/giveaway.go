@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"edmlab/pkg/frame"
+	"edmlab/pkg/internal/slice"
 )
 
 // The bounds past which a column is too good to be an honest input.
@@ -21,7 +22,7 @@ func givesAway(c *frame.Column, y strata) string {
 		if len(rows) < leastEvidence || c.Len()-len(rows) < leastEvidence {
 			continue
 		}
-		events := mapped(y.of, func(k int32) bool { return int(k) == class })
+		events := slice.Map(y.of, func(k int32) bool { return int(k) == class })
 		auc := heldOutAUC(cells, count, events, y)
 		if values := c.Floats(); values != nil && c.MissingCount() == 0 {
 			rising := (&Risks{Scores: values, Events: events}).AUC()
@@ -41,7 +42,7 @@ func givesAway(c *frame.Column, y strata) string {
 // about equal size. Cell 0 holds the missing.
 func coarsen(c *frame.Column) (cells []int, count int) {
 	codes, levels := c.Ranks()
-	cellOf := upTo(levels + 1)
+	cellOf := slice.UpTo(levels + 1)
 	if bands := max(2, min(50, c.Len()/(2*leastEvidence))); c.Floats() != nil && levels > bands {
 		sizes := make([]int, levels+1)
 		for _, code := range codes {
@@ -53,7 +54,7 @@ func coarsen(c *frame.Column) (cells []int, count int) {
 			below += sizes[level]
 		}
 	}
-	return mapped(codes, func(code int32) int { return cellOf[code+1] }), slices.Max(cellOf) + 1
+	return slice.Map(codes, func(code int32) int { return cellOf[code+1] }), slices.Max(cellOf) + 1
 }
 
 // heldOutAUC scores each row by the share of events in its cell in other folds.

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"edmlab/pkg/frame"
+	"edmlab/pkg/internal/slice"
 	"edmlab/pkg/learn"
 	"edmlab/pkg/resume"
 )
@@ -50,10 +51,10 @@ func (g Grid) Run(d *frame.Frame, target string, progress func(done, total int))
 	if err != nil {
 		return nil, err
 	}
-	keys := mapped(work.Units, func(u Unit) string { return u.Key })
+	keys := slice.Map(work.Units, func(u Unit) string { return u.Key })
 	results, err := resume.Run(g.Store, keys, func(todo []int, record func(int, UnitResult) error) error {
 		done := len(keys) - len(todo)
-		return work.do(take(work.Units, todo), func(i int, result UnitResult) error {
+		return work.do(slice.Pick(work.Units, todo), func(i int, result UnitResult) error {
 			if err := record(todo[i], result); err != nil {
 				return err
 			}
@@ -93,11 +94,11 @@ func (g Grid) pipeline(balancer, classifier int) learn.Pipeline {
 }
 
 func (g Grid) balancerNames() []string {
-	return mapped(g.Balancers, func(b Balancer) string { return b.Name })
+	return slice.Map(g.Balancers, func(b Balancer) string { return b.Name })
 }
 
 func (g Grid) classifierNames() []string {
-	return mapped(g.Classifiers, func(c Candidate) string { return c.Name })
+	return slice.Map(g.Classifiers, func(c Candidate) string { return c.Name })
 }
 
 // checked returns g with its defaults filled in.
@@ -148,7 +149,7 @@ func ClassCounts(balancers []Balancer, d *frame.Frame, target string) (*frame.Fr
 			return nil, err
 		}
 		counts := outcome.WithLevels(y.Schema.Classes...).Counts()
-		rows.Add(slices.Concat([]any{b.Name}, mapped(counts, func(n int) any { return n }), []any{ratio(slices.Max(counts), slices.Min(counts))})...)
+		rows.Add(slices.Concat([]any{b.Name}, slice.Map(counts, func(n int) any { return n }), []any{ratio(slices.Max(counts), slices.Min(counts))})...)
 		smallest = append(smallest, float64(slices.Min(counts)))
 	}
 	return rows.Table("Training rows of each class").Behind(smallest).Noted(notes...), nil

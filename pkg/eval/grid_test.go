@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"edmlab/pkg/frame"
+	"edmlab/pkg/internal/slice"
 	"edmlab/pkg/learn"
 	"edmlab/pkg/learn/learntest"
 	"edmlab/pkg/learn/tree"
@@ -46,7 +47,7 @@ func TestGridSharesWorkAndSurvivesFailures(t *testing.T) {
 	r := must(smallGrid().Run(learntest.Students(800, 3, 0.05, 1), outcome, func(done, total int) { progress = append(progress, total-done) }))
 	same(t, "steps fitted: one for the fold and one for each of two balancers", int64(4*3), stepsFitted.Load())
 	slices.Reverse(progress)
-	same(t, "fits left", upTo(4*9), progress)
+	same(t, "fits left", slice.UpTo(4*9), progress)
 	same(t, "ranked and failed", []int{4, 5}, []int{len(r.Entries), len(r.Failed)})
 	same(t, "best", "tree", r.Best().Classifier)
 	table := r.Table()

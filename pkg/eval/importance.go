@@ -9,6 +9,7 @@ import (
 
 	"edmlab/internal/parallel"
 	"edmlab/pkg/frame"
+	"edmlab/pkg/internal/slice"
 	"edmlab/pkg/learn"
 )
 
@@ -82,7 +83,7 @@ func (p Permutation) sets(d *frame.Frame, target string) ([][]string, error) {
 		if err != nil {
 			return nil, err
 		}
-		sets = append(sets, mapped(columns, (*frame.Column).Name))
+		sets = append(sets, slice.Map(columns, (*frame.Column).Name))
 	}
 	joined := slices.Concat(sets...)
 	for _, name := range inputs.Names() {
@@ -127,11 +128,11 @@ func (p Permutation) losses(model learn.Model, test *frame.Frame, target string,
 }
 
 func newImportance(by Metric, sets [][]string, losses [][]float64) *Importance {
-	means := mapped(losses, definedMean)
-	order := upTo(len(sets))
+	means := slice.Map(losses, definedMean)
+	order := slice.UpTo(len(sets))
 	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(means[b], means[a]) })
-	names := mapped(sets, func(set []string) string { return strings.Join(set, " + ") })
-	return &Importance{by, take(names, order), take(means, order), take(mapped(losses, definedSD), order)}
+	names := slice.Map(sets, func(set []string) string { return strings.Join(set, " + ") })
+	return &Importance{by, slice.Pick(names, order), slice.Pick(means, order), slice.Pick(slice.Map(losses, definedSD), order)}
 }
 
 // Table has the columns input, importance and sd.

@@ -6,6 +6,8 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/stat"
+
+	"edmlab/pkg/internal/slice"
 )
 
 // Metrics sums up a set of predictions. What does not apply, or does not
@@ -94,7 +96,7 @@ func undefinedMetrics(n int) Metrics {
 func summarise(folds []Metrics, n int, statistic func([]float64) float64) Metrics {
 	m := Metrics{N: n}
 	for by, field := range m.fields() {
-		*field = statistic(mapped(folds, by.Of))
+		*field = statistic(slice.Map(folds, by.Of))
 	}
 	return m
 }

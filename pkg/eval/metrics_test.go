@@ -14,6 +14,7 @@ import (
 
 	"edmlab/pkg/chart"
 	"edmlab/pkg/frame"
+	"edmlab/pkg/internal/slice"
 	"edmlab/pkg/learn"
 )
 
@@ -52,7 +53,7 @@ func TestMetricsMatchScikitLearn(t *testing.T) {
 	if err := json.Unmarshal(must(os.ReadFile("testdata/reference.json")), &want); err != nil {
 		t.Fatal(err)
 	}
-	s := &Scored{Rows: upTo(len(want.Actual)), Classes: []string{"a", "b", "c"}, Actual: want.Actual, Prob: want.Prob}
+	s := &Scored{Rows: slice.UpTo(len(want.Actual)), Classes: []string{"a", "b", "c"}, Actual: want.Actual, Prob: want.Prob}
 	for _, by := range metricsFor(s.Classes) {
 		same(t, string(by), want.Metrics[by], by.Of(s.Metrics()))
 	}
@@ -77,8 +78,8 @@ func TestMetricsMatchScikitLearn(t *testing.T) {
 func TestAUCCountsPairsWhateverTheOrder(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		rows := rapid.SliceOfN(rapid.IntRange(0, 9), 0, 30).Draw(t, "rows")
-		scores := mapped(rows, func(r int) float64 { return float64(r / 2) })
-		events := mapped(rows, func(r int) bool { return r%2 == 1 })
+		scores := slice.Map(rows, func(r int) float64 { return float64(r / 2) })
+		events := slice.Map(rows, func(r int) bool { return r%2 == 1 })
 		var won, pairs float64
 		for i := range rows {
 			for j := range rows {

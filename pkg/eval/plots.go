@@ -6,6 +6,7 @@ import (
 	"math"
 
 	"edmlab/pkg/chart"
+	"edmlab/pkg/internal/slice"
 )
 
 // shownInputs is how many inputs an importance plot has room for.
@@ -16,7 +17,7 @@ func unitSquare(title, xLabel, yLabel string, risks []*Risks, line func(*Risks) 
 	if len(risks) == 0 {
 		return chart.Failed(errors.New(title + ": this figure needs an outcome with classes"))
 	}
-	f := chart.New(title, xLabel, yLabel, mapped(risks, func(r *Risks) chart.Mark { return line(r) })...)
+	f := chart.New(title, xLabel, yLabel, slice.Map(risks, func(r *Risks) chart.Mark { return line(r) })...)
 	f.X.Max, f.Y.Max = 1, 1
 	return f
 }
@@ -71,7 +72,7 @@ func (s *Scored) CalibrationPlot() *chart.Figure { return CalibrationPlot(s.oneA
 
 // Plot is a heat map of the counts, with a row for each actual class.
 func (c *Confusion) Plot() *chart.Figure {
-	counts := mapped(c.Counts, func(row []int) []float64 { return mapped(row, func(n int) float64 { return float64(n) }) })
+	counts := slice.Map(c.Counts, func(row []int) []float64 { return slice.Map(row, func(n int) float64 { return float64(n) }) })
 	return chart.New("Confusion matrix", "Predicted", "Actual",
 		chart.Heat{Rows: c.Classes, Columns: c.Classes, Values: counts, People: true, Shading: chart.Shading{Label: "Rows"}})
 }

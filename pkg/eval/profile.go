@@ -7,6 +7,7 @@ import (
 
 	"edmlab/pkg/chart"
 	"edmlab/pkg/frame"
+	"edmlab/pkg/internal/slice"
 )
 
 // ProfilePlot draws each of the first 36 inputs by class: box plots of a
@@ -22,9 +23,9 @@ func ProfilePlot(d *frame.Frame, target string) *chart.Figure {
 		return chart.Failed(fmt.Errorf("%q holds numbers, and this figure needs classes", y.Target))
 	}
 	inputs := slices.DeleteFunc(slices.Clone(d.Columns()), func(c *frame.Column) bool { return c.Name() == y.Target })
-	f := chart.Grid("Each input by "+y.Target, 3, mapped(inputs[:min(len(inputs), mostPanels)], func(c *frame.Column) *chart.Figure {
+	f := chart.Grid("Each input by "+y.Target, 3, slice.Map(inputs[:min(len(inputs), mostPanels)], func(c *frame.Column) *chart.Figure {
 		panel := sharesPanel
-		if c.Floats() != nil && distinctValues(c) > mostCounted {
+		if c.Floats() != nil && c.Distinct() > mostCounted {
 			panel = boxPanel
 		}
 		f := panel(c, y)
@@ -40,7 +41,7 @@ func ProfilePlot(d *frame.Frame, target string) *chart.Figure {
 func boxPanel(c *frame.Column, y strata) *chart.Figure {
 	var boxes chart.Boxes
 	for k, rows := range y.rows {
-		boxes.Samples = append(boxes.Samples, chart.Sample{Name: y.Classes[k], Values: take(c.Floats(), rows), Colour: chart.Palette(k)})
+		boxes.Samples = append(boxes.Samples, chart.Sample{Name: y.Classes[k], Values: slice.Pick(c.Floats(), rows), Colour: chart.Palette(k)})
 	}
 	return chart.New(c.Name(), "", "Value", boxes)
 }
@@ -49,11 +50,11 @@ func boxPanel(c *frame.Column, y strata) *chart.Figure {
 func sharesPanel(c *frame.Column, y strata) *chart.Figure {
 	const mostValues = 5
 	codes, levels := c.Factor()
-	sizes, commonest := c.Counts(), upTo(len(levels))
+	sizes, commonest := c.Counts(), slice.UpTo(len(levels))
 	slices.SortStableFunc(commonest, func(a, b int) int { return cmp.Compare(sizes[b], sizes[a]) })
 	shown := slices.DeleteFunc(commonest[:min(len(levels), mostValues)], func(level int) bool { return sizes[level] < leastEvidence })
 	slices.Sort(shown)
-	counts := mapped(y.rows, func([]int) []int { return make([]int, len(shown)+1) })
+	counts := slice.Map(y.rows, func([]int) []int { return make([]int, len(shown)+1) })
 	totals := make([]int, len(shown)+1)
 	for row, code := range codes {
 		bar := slices.Index(shown, int(code))
@@ -63,12 +64,12 @@ func sharesPanel(c *frame.Column, y strata) *chart.Figure {
 		counts[y.of[row]][bar]++
 		totals[bar]++
 	}
-	bars := chart.Bars{Labels: take(levels, shown), Stacked: true, Horizontal: true}
+	bars := chart.Bars{Labels: slice.Pick(levels, shown), Stacked: true, Horizontal: true}
 	if totals[len(shown)] > 0 {
 		bars.Labels = append(bars.Labels, "(the rest)")
 	}
 	for k, class := range y.Classes {
-		shares := mapped(upTo(len(bars.Labels)), func(bar int) float64 { return ratio(counts[k][bar], totals[bar]) })
+		shares := slice.Map(slice.UpTo(len(bars.Labels)), func(bar int) float64 { return ratio(counts[k][bar], totals[bar]) })
 		bars.Series = append(bars.Series, chart.Series{Name: class, Values: shares, Counts: counts[k][:len(shares)], Colour: chart.Palette(k)})
 	}
 	f := chart.New(c.Name(), "Share of rows", "", bars)

@@ -9,6 +9,7 @@ import (
 	"edmlab/internal/parallel"
 	"edmlab/pkg/chart"
 	"edmlab/pkg/frame"
+	"edmlab/pkg/internal/slice"
 	"edmlab/pkg/learn"
 	"edmlab/pkg/stats"
 )
@@ -96,7 +97,7 @@ func (w *Work) entry(first int, results map[string]UnitResult, baseline Metrics)
 		if !ok || len(result.Prob) != len(w.y.Schema.Classes) || slices.ContainsFunc(result.Prob, func(p []float64) bool { return len(p) != len(fold.Test) }) {
 			return Entry{}, fmt.Errorf("fold %d of %s has no complete result: do that unit again", f+1, entry.Name())
 		}
-		folds = append(folds, &Scored{Rows: fold.Test, Classes: w.y.Schema.Classes, Actual: take(w.y.Class, fold.Test), Prob: result.Prob})
+		folds = append(folds, &Scored{Rows: fold.Test, Classes: w.y.Schema.Classes, Actual: slice.Pick(w.y.Class, fold.Test), Prob: result.Prob})
 	}
 	if entry.Problem == "" {
 		entry.Validation = newValidation(w.plan, folds, baseline)
@@ -128,7 +129,7 @@ func (r *Ranking) Find(balancer, classifier string) (Entry, error) {
 // PValues has, for each of Entries, the corrected resampled t-test against the
 // best, adjusted by Holm's method. The best's own is NaN, as are all with one fold.
 func (r *Ranking) PValues() []float64 {
-	p := slices.Repeat([]float64{math.NaN()}, len(r.Entries))
+	p := slice.NaNs(len(r.Entries))
 	for i := 1; i < len(p); i++ {
 		if contrast, err := r.Best().CorrectedT(r.Entries[i].Validation, r.By); err == nil {
 			p[i] = contrast.P
@@ -145,17 +146,17 @@ func (r *Ranking) Table() *frame.Frame { return r.Top(len(r.Entries)) }
 func (r *Ranking) Top(n int) *frame.Frame {
 	n = max(0, min(n, len(r.Entries)))
 	entries, p := append(r.Entries[:n:n], r.Baseline), append(r.PValues()[:n], math.NaN())
-	order := upTo(len(entries))
+	order := slice.UpTo(len(entries))
 	slices.SortStableFunc(order, func(a, b int) int { return r.compare(entries[a], entries[b]) })
-	entries, p = take(entries, order), take(p, order)
+	entries, p = slice.Pick(entries, order), slice.Pick(p, order)
 	classes := r.Baseline.OutOfFold.Classes
 	columns := slices.Concat(
 		[]*frame.Column{
-			frame.Texts("balancer", mapped(entries, func(e Entry) string { return e.Balancer })),
-			frame.Texts("classifier", mapped(entries, func(e Entry) string { return e.Classifier })),
+			frame.Texts("balancer", slice.Map(entries, func(e Entry) string { return e.Balancer })),
+			frame.Texts("classifier", slice.Map(entries, func(e Entry) string { return e.Classifier })),
 		},
-		metricColumns(classes, mapped(entries, func(e Entry) Metrics { return e.Mean })),
-		[]*frame.Column{frame.Numbers("sd", mapped(entries, func(e Entry) float64 { return r.By.Of(e.SD) })), frame.Numbers("p", p)})
+		metricColumns(classes, slice.Map(entries, func(e Entry) Metrics { return e.Mean })),
+		[]*frame.Column{frame.Numbers("sd", slice.Map(entries, func(e Entry) float64 { return r.By.Of(e.SD) })), frame.Numbers("p", p)})
 	return frame.Table(fmt.Sprintf("Ranking by %s: %s", r.By, r.Baseline.Plan.Name), columns...).
 		Noted(baselineNote(classes), r.Baseline.undefinedNote(r.By),
 			fmt.Sprintf("sd is the spread of %s over the folds. p compares it with the first row's by the corrected resampled t-test, after Holm's adjustment.", r.By)).
@@ -178,7 +179,7 @@ func (r *Ranking) Brief(title, kind string) *frame.Frame {
 func (r *Ranking) Wide() *frame.Frame {
 	columns := []*frame.Column{frame.Texts("balancer", r.balancers)}
 	for _, classifier := range r.classifiers {
-		columns = append(columns, frame.Numbers(classifier, mapped(r.balancers, func(balancer string) float64 { return r.score(balancer, classifier) })))
+		columns = append(columns, frame.Numbers(classifier, slice.Map(r.balancers, func(balancer string) float64 { return r.score(balancer, classifier) })))
 	}
 	return frame.Table(fmt.Sprintf("Held-out %s", r.By), columns...)
 }
@@ -202,7 +203,7 @@ func (r *Ranking) failures() []string {
 			names[entry.Problem] += ", " + entry.Name()
 		}
 	}
-	return mapped(problems, func(problem string) string {
+	return slice.Map(problems, func(problem string) string {
 		return fmt.Sprintf("Not ranked: %s. Failed in %s.", names[problem], problem)
 	})
 }
@@ -216,8 +217,8 @@ func (r *Ranking) Display(minGroup int) (map[string]string, error) {
 func (r *Ranking) Plot() *chart.Figure {
 	heat := chart.Heat{Rows: r.balancers, Columns: r.classifiers, Shading: chart.Shading{Label: string(r.By)}}
 	for _, balancer := range r.balancers {
-		values := mapped(r.classifiers, func(classifier string) float64 { return r.score(balancer, classifier) })
-		texts := mapped(values, func(value float64) string {
+		values := slice.Map(r.classifiers, func(classifier string) float64 { return r.score(balancer, classifier) })
+		texts := slice.Map(values, func(value float64) string {
 			if math.IsNaN(value) {
 				return "failed"
 			}

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"math"
 	"slices"
+
+	"edmlab/pkg/internal/slice"
 )
 
 // ErrUndefined says that a metric does not exist for these rows.
@@ -181,25 +183,10 @@ func (r *Risks) Calibration(bins int) *Calibration {
 
 func ratio(part, whole int) float64 { return float64(part) / float64(whole) }
 
+// take leaves nil a field that is not in use.
 func take[T any](values []T, rows []int) []T {
 	if values == nil {
 		return nil
 	}
-	return mapped(rows, func(row int) T { return values[row] })
-}
-
-func mapped[From, To any](values []From, change func(From) To) []To {
-	changed := make([]To, len(values))
-	for i, value := range values {
-		changed[i] = change(value)
-	}
-	return changed
-}
-
-func upTo(n int) []int {
-	rows := make([]int, n)
-	for i := range rows {
-		rows[i] = i
-	}
-	return rows
+	return slice.Pick(values, rows)
 }

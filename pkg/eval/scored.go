@@ -11,6 +11,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"edmlab/pkg/frame"
+	"edmlab/pkg/internal/slice"
 	"edmlab/pkg/learn"
 	"edmlab/pkg/stats"
 )
@@ -87,7 +88,7 @@ var errClassesForNumbers = errors.New("the model predicts classes, but the outco
 
 // newScored lays the prediction out under classes, which hold all of its own.
 func newScored(prediction *learn.Prediction, actual *frame.Column, classes []string) (*Scored, error) {
-	s := &Scored{Rows: upTo(actual.Len()), Classes: classes}
+	s := &Scored{Rows: slice.UpTo(actual.Len()), Classes: classes}
 	switch {
 	case prediction.Len() != s.Len() || s.Len() == 0:
 		return nil, fmt.Errorf("there are %d predictions for %d rows", prediction.Len(), s.Len())
@@ -108,9 +109,9 @@ func newScored(prediction *learn.Prediction, actual *frame.Column, classes []str
 		return nil, err
 	}
 	s.Actual, _ = aligned.Factor()
-	s.Prob = mapped(classes, func(class string) []float64 {
+	s.Prob = slice.Map(classes, func(class string) []float64 {
 		if k := slices.Index(prediction.Classes, class); k >= 0 {
-			return mapped(s.Rows, func(row int) float64 { return prediction.Row(row)[k] })
+			return slice.Map(s.Rows, func(row int) float64 { return prediction.Row(row)[k] })
 		}
 		return make([]float64, s.Len())
 	})
@@ -125,7 +126,7 @@ func (s *Scored) Take(places []int) *Scored {
 	taken := &Scored{Rows: take(s.Rows, places), Classes: s.Classes, Actual: take(s.Actual, places),
 		Observed: take(s.Observed, places), Fitted: take(s.Fitted, places)}
 	for _, prob := range s.Prob {
-		taken.Prob = append(taken.Prob, take(prob, places))
+		taken.Prob = append(taken.Prob, slice.Pick(prob, places))
 	}
 	return taken
 }
@@ -150,11 +151,11 @@ func (s *Scored) Against(classes ...string) (*Risks, error) {
 }
 
 func (s *Scored) against(classes ...int) *Risks {
-	r := &Risks{Name: strings.Join(take(s.Classes, classes), " or "), Scores: make([]float64, s.Len())}
+	r := &Risks{Name: strings.Join(slice.Pick(s.Classes, classes), " or "), Scores: make([]float64, s.Len())}
 	for _, k := range classes {
 		floats.Add(r.Scores, s.Prob[k])
 	}
-	r.Events = mapped(s.Actual, func(k int32) bool { return slices.Contains(classes, int(k)) })
+	r.Events = slice.Map(s.Actual, func(k int32) bool { return slices.Contains(classes, int(k)) })
 	return r
 }
 
@@ -199,7 +200,7 @@ func (s *Scored) Predicted() *frame.Column {
 
 // AUC is the mean of each class's AUC against the rest, over the classes that
 // these rows hold. It is NaN if they hold only one.
-func (s *Scored) AUC() float64 { return definedMean(mapped(s.oneAgainstRest(), (*Risks).AUC)) }
+func (s *Scored) AUC() float64 { return definedMean(slice.Map(s.oneAgainstRest(), (*Risks).AUC)) }
 
 // AUCInterval gives DeLong's 95% interval for AUC. It is NaN unless every class
 // has two or more rows.
@@ -271,7 +272,7 @@ func pool(plan *Plan, folds []*Scored) *Scored {
 			all.Prob[k] = append(all.Prob[k], prob...)
 		}
 	}
-	order := upTo(len(all.Rows))
+	order := slice.UpTo(len(all.Rows))
 	slices.SortFunc(order, func(a, b int) int { return all.Rows[a] - all.Rows[b] })
 	return all.Take(order)
 }

@@ -8,6 +8,7 @@ import (
 
 	"edmlab/internal/parallel"
 	"edmlab/pkg/frame"
+	"edmlab/pkg/internal/slice"
 	"edmlab/pkg/learn"
 )
 
@@ -92,7 +93,7 @@ func (s Screen) Run(d *frame.Frame, target string) (*Screening, error) {
 	for j, finding := range findings {
 		c := columns[j]
 		finding.Column, finding.Kept = c.Name(), slices.Contains(kept, c)
-		if distinct := distinctValues(c); finding.Flaw == Identifier && !finding.Kept && namesPerson(c.Name()) && distinct < c.Len()-c.MissingCount() && distinct > groups {
+		if distinct := c.Distinct(); finding.Flaw == Identifier && !finding.Kept && namesPerson(c.Name()) && distinct < c.Len()-c.MissingCount() && distinct > groups {
 			result.Group, groups = c.Name(), distinct
 		}
 		if slices.Contains(ignored, c) {
@@ -115,7 +116,7 @@ func (s Screen) Run(d *frame.Frame, target string) (*Screening, error) {
 }
 
 func examine(c *frame.Column, y strata) Finding {
-	distinct, present := distinctValues(c), c.Len()-c.MissingCount()
+	distinct, present := c.Distinct(), c.Len()-c.MissingCount()
 	switch {
 	case present == 0:
 		return Finding{Flaw: Constant, Detail: "no row has a value"}
@@ -128,14 +129,6 @@ func examine(c *frame.Column, y strata) Finding {
 		return Finding{Flaw: Giveaway, Detail: detail}
 	}
 	return Finding{}
-}
-
-func distinctValues(c *frame.Column) int {
-	if c.Kind() == frame.Category {
-		c = c.Compact()
-	}
-	_, distinct := c.Ranks()
-	return distinct
 }
 
 // identifies needs a score of values, so that a small table's few labels pass.
@@ -188,7 +181,7 @@ func (s *Screening) Columns(flaw Flaw) (names []string) {
 }
 
 func (s *Screening) reasons() string {
-	return fmt.Sprintf("%q", mapped(s.Findings, func(f Finding) string { return f.Column + ": " + string(f.Flaw) }))
+	return fmt.Sprintf("%q", slice.Map(s.Findings, func(f Finding) string { return f.Column + ": " + string(f.Flaw) }))
 }
 
 // Table lists the findings.

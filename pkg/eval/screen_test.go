@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"edmlab/pkg/frame"
+	"edmlab/pkg/internal/slice"
 	"edmlab/pkg/learn/learntest"
 )
 
@@ -18,11 +19,11 @@ func TestScreenNamesEachFlawAndPassesHonestInputs(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 1))
 	shuffled := random.Perm(n)
 	numbers := func(name string, value func(i int) float64) *frame.Column {
-		return frame.Numbers(name, mapped(upTo(n), value))
+		return frame.Numbers(name, slice.Map(slice.UpTo(n), value))
 	}
 	onlyFor := func(held bool, value float64) float64 { return map[bool]float64{true: value, false: math.NaN()}[held] }
 	d := must(honest.With(
-		frame.Texts("ref", mapped(shuffled, func(i int) string { return fmt.Sprint("S", i) })),
+		frame.Texts("ref", slice.Map(shuffled, func(i int) string { return fmt.Sprint("S", i) })),
 		numbers("row", func(i int) float64 { return float64(shuffled[i] + 1000) }),
 		numbers("StudentID", func(i int) float64 { return float64(shuffled[i] * 977) }),
 		numbers("file", func(i int) float64 { return float64(770_000 + 13*shuffled[i]) }),
@@ -51,7 +52,7 @@ func TestScreenNamesEachFlawAndPassesHonestInputs(t *testing.T) {
 
 func TestRepeatedIdentifierKeepsAStudentOnOneSide(t *testing.T) {
 	once := learntest.Students(100, 2, 0, 1)
-	d := withStudents(once.Take(mapped(upTo(300), func(i int) int { return i / 3 })))
+	d := withStudents(once.Take(slice.Map(slice.UpTo(300), func(i int) int { return i / 3 })))
 	for _, ignore := range [][]string{nil, {"student"}} {
 		s := must(Screen{Ignore: ignore}.Run(d, outcome))
 		same(t, "group", "student", s.Group)
@@ -80,8 +81,8 @@ func TestOutcomesThatCannotBeLearnedAreNamed(t *testing.T) {
 		}
 		return err
 	}
-	rows := upTo(200)
-	refused(t, partition(frame.Categories(outcome, mapped(rows, func(int) string { return "pass" }))), `only one class, "pass"`)
-	refused(t, partition(frame.Numbers(outcome, mapped(rows, func(i int) float64 { return float64(i) / 7 }))), "is continuous")
-	refused(t, partition(frame.Categories(outcome, mapped(rows, func(i int) string { return []string{"moved", "pass"}[min(i/3, 1)] }))), `class "moved" of "outcome" has 2 rows, too few for 5 folds`)
+	rows := slice.UpTo(200)
+	refused(t, partition(frame.Categories(outcome, slice.Map(rows, func(int) string { return "pass" }))), `only one class, "pass"`)
+	refused(t, partition(frame.Numbers(outcome, slice.Map(rows, func(i int) float64 { return float64(i) / 7 }))), "is continuous")
+	refused(t, partition(frame.Categories(outcome, slice.Map(rows, func(i int) string { return []string{"moved", "pass"}[min(i/3, 1)] }))), `class "moved" of "outcome" has 2 rows, too few for 5 folds`)
 }

@@ -5,17 +5,18 @@ import (
 	"slices"
 
 	"edmlab/pkg/frame"
+	"edmlab/pkg/internal/slice"
 )
 
 // metricColumns has a column for each metric, with a row for each of rows.
 func metricColumns(classes []string, rows []Metrics) []*frame.Column {
-	return mapped(metricsFor(classes), func(by Metric) *frame.Column { return frame.Numbers(string(by), mapped(rows, by.Of)) })
+	return slice.Map(metricsFor(classes), func(by Metric) *frame.Column { return frame.Numbers(string(by), slice.Map(rows, by.Of)) })
 }
 
 // metricTable has a named row for each of rows.
 func metricTable(title, kind string, names, classes []string, rows []Metrics) *frame.Frame {
 	columns := slices.Concat([]*frame.Column{frame.Texts(kind, names)}, metricColumns(classes, rows),
-		[]*frame.Column{frame.Ints("n", mapped(rows, func(m Metrics) int { return m.N }))})
+		[]*frame.Column{frame.Ints("n", slice.Map(rows, func(m Metrics) int { return m.N }))})
 	return frame.Table(title, columns...).Counting("n")
 }
 
@@ -43,12 +44,6 @@ func baselineNote(classes []string) string {
 	return "The baseline predicts the training rows' commonest class. Sensitivity, specificity, precision, F1 and AUC are means over the classes."
 }
 
-// FoldTable has a row for each fold.
-func (v *Validation) FoldTable() *frame.Frame {
-	names := mapped(upTo(len(v.Folds)), func(i int) string { return fmt.Sprint(i + 1) })
-	return metricTable("Scores by fold", "fold", names, v.OutOfFold.Classes, v.Folds)
-}
-
 // Display shows Table.
 func (v *Validation) Display(minGroup int) (map[string]string, error) {
 	return v.Table().Display(minGroup)
@@ -69,7 +64,7 @@ func SideBySide(title string, names []string, scored ...*Scored) *frame.Frame {
 	if len(scored) == 0 {
 		return frame.Table(title)
 	}
-	rows := mapped(scored, (*Scored).Metrics)
+	rows := slice.Map(scored, (*Scored).Metrics)
 	table := metricTable(title, "model", names, scored[0].Classes, rows)
 	if scored[0].Classes == nil {
 		return table
@@ -98,7 +93,7 @@ func (c *Confusion) Table() *frame.Frame {
 	for k, counts := range c.Transposed().Counts {
 		columns = append(columns, frame.Ints("predicted "+c.Classes[k], counts))
 	}
-	totals := mapped(c.PerClass(), func(m ClassMetrics) int { return m.Actual })
+	totals := slice.Map(c.PerClass(), func(m ClassMetrics) int { return m.Actual })
 	return frame.Table("Confusion matrix", append(columns, frame.Ints("n", totals))...).Counting("n")
 }
 

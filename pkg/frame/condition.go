@@ -5,6 +5,8 @@ import (
 	"math"
 	"slices"
 	"strings"
+
+	"edmlab/pkg/internal/slice"
 )
 
 // verdict is ordered so that "and" is the least and "or" the greatest.
@@ -55,7 +57,7 @@ func (c Condition) indicator() Expr {
 	return Expr{c.text, c.uses, func(d *Frame) (*Column, error) {
 		verdicts, err := c.eval(d)
 		numbers := [...]float64{no: 0, undecided: math.NaN(), yes: 1}
-		return Numbers(c.text, mapped(verdicts, func(v verdict) float64 { return numbers[v] })), err
+		return Numbers(c.text, slice.Map(verdicts, func(v verdict) float64 { return numbers[v] })), err
 	}}
 }
 

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"edmlab/pkg/internal/slice"
 )
 
 // How much of a frame is shown.
@@ -57,7 +59,7 @@ func (d *Frame) Shareable(minGroup int) *Frame {
 	if d.people == nil {
 		return d
 	}
-	rows := slices.DeleteFunc(upTo(d.rows), func(i int) bool {
+	rows := slices.DeleteFunc(slice.UpTo(d.rows), func(i int) bool {
 		return d.people.floats[i] > 0 && d.people.floats[i] < float64(minGroup)
 	})
 	if len(rows) == d.rows {

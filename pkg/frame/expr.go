@@ -8,6 +8,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"edmlab/pkg/internal/pages"
+	"edmlab/pkg/internal/slice"
 )
 
 // Expr computes a column from a frame's columns, a row at a time. A missing
@@ -138,7 +139,7 @@ func RowMean(names ...string) Expr {
 // Lookup is the table's number for each label, or missing if it has none.
 func (e Expr) Lookup(table map[string]float64) Expr {
 	return e.byLevel(func(levels []string) *Column {
-		numbers := nans(len(levels))
+		numbers := slice.NaNs(len(levels))
 		for i, level := range levels {
 			if v, ok := table[level]; ok {
 				numbers[i] = v

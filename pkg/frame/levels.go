@@ -2,12 +2,12 @@ package frame
 
 import (
 	"fmt"
-	"math"
 	"slices"
 	"strconv"
 	"strings"
 
 	"edmlab/pkg/internal/intern"
+	"edmlab/pkg/internal/slice"
 )
 
 // Factor returns a column of any kind as codes into its levels, with -1 for
@@ -31,6 +31,12 @@ func (c *Column) Ranks() (codes []int32, count int) {
 	default:
 		return rankFloats(c.floats)
 	}
+}
+
+// Distinct returns how many different values the rows have, gaps aside.
+func (c *Column) Distinct() int {
+	_, count := c.Compact().Ranks()
+	return count
 }
 
 // AsCategory returns the column with each distinct value as a level.
@@ -82,7 +88,7 @@ func (c *Column) WithLevels(levels ...string) *Column {
 	} else {
 		codes, own = c.Factor()
 	}
-	index := indexOf(levels)
+	index := slice.Codes(levels)
 	recode := make([]int32, len(own))
 	for i, level := range own {
 		code, known := index[level]
@@ -92,14 +98,6 @@ func (c *Column) WithLevels(levels ...string) *Column {
 		recode[i] = code
 	}
 	return Coded(c.name, appendRecoded(make([]int32, 0, len(codes)), codes, recode), levels).BlankAs(c.blank)
-}
-
-func indexOf(levels []string) map[string]int32 {
-	index := make(map[string]int32, len(levels))
-	for i, level := range levels {
-		index[level] = int32(i)
-	}
-	return index
 }
 
 func appendRecoded(out, codes, recode []int32) []int32 {
@@ -129,7 +127,7 @@ func stackCodes(parts []*Column) (codes []int32, levels []string) {
 	}
 	if sorted {
 		slices.SortFunc(levels, Compare)
-		index = indexOf(levels)
+		index = slice.Codes(levels)
 	}
 	codes = make([]int32, 0, rows)
 	for _, part := range parts {
@@ -200,5 +198,3 @@ func firstRows(codes []int32, count int) []int {
 	}
 	return first
 }
-
-func nans(n int) []float64 { return slices.Repeat([]float64{math.NaN()}, n) }

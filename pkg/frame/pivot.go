@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+
+	"edmlab/pkg/internal/slice"
 )
 
 // maxPivotCells stops an identifier given by mistake from filling the memory.
@@ -30,7 +32,7 @@ func (d *Frame) Pivot(index []string, names, values string) (*Frame, error) {
 		return nil, fmt.Errorf("pivoting on %q would make %d columns of %d rows: choose a column with fewer values", pair[0].name, headings.Len(), groups.Len())
 	}
 	columns := groups.Keys()
-	people := nans(groups.Len())
+	people := slice.NaNs(groups.Len())
 	for h := range headings.Len() {
 		source := slices.Repeat([]int{-1}, groups.Len())
 		for _, row := range headings.Rows(h) {
@@ -74,7 +76,7 @@ func (d *Frame) Melt(names, values string, columns ...string) (*Frame, error) {
 	for i := range codes {
 		codes[i] = int32(i / d.rows)
 	}
-	long := rest.Take(slices.Repeat(upTo(d.rows), len(columns)))
+	long := rest.Take(slices.Repeat(slice.UpTo(d.rows), len(columns)))
 	stacked := Stack(melted.columns[0], melted.columns[1:]...).Named(values)
 	return long.withColumns(append(long.columns, Coded(names, codes, melted.Names()), stacked))
 }

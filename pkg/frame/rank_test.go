@@ -10,6 +10,8 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"edmlab/pkg/internal/slice"
 )
 
 // someFloats draws enough values, of one of several kinds, to leave the paths for short input.
@@ -48,7 +50,7 @@ func TestRanksSortsAndQuantilesAgreeWithPlainSorting(t *testing.T) {
 				t.Fatalf("%v has rank %d of %d", v, codes[i], count)
 			}
 		}
-		want := upTo(len(values))
+		want := slice.UpTo(len(values))
 		slices.SortStableFunc(want, func(a, b int) int { return cmp.Compare(values[b], values[a]) })
 		general, _ := bucket(rankRows(len(values), []*Column{Numbers("", values)}, []bool{true}))
 		if !slices.Equal(orderOfFloats(values, true), want) || !slices.Equal(general, want) {

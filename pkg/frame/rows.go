@@ -8,6 +8,7 @@ import (
 
 	"edmlab/internal/parallel"
 	"edmlab/pkg/internal/pages"
+	"edmlab/pkg/internal/slice"
 )
 
 // parallelCells is the size from which work by column pays for goroutines.
@@ -40,15 +41,7 @@ func (d *Frame) mapColumns(rows int, change func(*Column) *Column) *Frame {
 func (d *Frame) Compact() *Frame { return d.mapColumns(d.rows, (*Column).Compact) }
 
 // Head returns the first n rows.
-func (d *Frame) Head(n int) *Frame { return d.Take(upTo(max(0, min(n, d.rows)))) }
-
-func upTo(n int) []int {
-	rows := make([]int, n)
-	for i := range rows {
-		rows[i] = i
-	}
-	return rows
-}
+func (d *Frame) Head(n int) *Frame { return d.Take(slice.UpTo(max(0, min(n, d.rows)))) }
 
 // Filter returns the rows that meet every condition, without the category
 // levels that they do not use.
@@ -210,5 +203,5 @@ func (d *Frame) peopleOrUnknown() *Column {
 	if d.people != nil || !d.summary {
 		return d.people
 	}
-	return Numbers("people", nans(d.rows))
+	return Numbers("people", slice.NaNs(d.rows))
 }

@@ -1,6 +1,10 @@
 package frame
 
-import "math"
+import (
+	"math"
+
+	"edmlab/pkg/internal/slice"
+)
 
 // Running keeps a statistic for each group as values go by, in constant memory.
 // Its results do not depend on how the values were cut into batches.
@@ -29,14 +33,6 @@ func extended[T any](states []T, groups int) []T {
 	return append(states, make([]T, groups-len(states))...)
 }
 
-func mapped[T any](states []T, value func(T) float64) []float64 {
-	values := make([]float64, len(states))
-	for i, state := range states {
-		values[i] = value(state)
-	}
-	return values
-}
-
 // sum keeps what rounding has lost from its total.
 type sum struct{ count, total, lost float64 }
 
@@ -57,7 +53,7 @@ func (a *sums) Add(groups int, ids []int32, values []float64) {
 }
 
 func (a *sums) Results() []float64 {
-	return mapped(a.states, func(s sum) float64 {
+	return slice.Map(a.states, func(s sum) float64 {
 		switch {
 		case a.statistic == StatCount:
 			return s.count
@@ -86,7 +82,7 @@ func (a *spreads) Add(groups int, ids []int32, values []float64) {
 }
 
 func (a *spreads) Results() []float64 {
-	return mapped(a.states, func(s spread) float64 { return math.Sqrt(s.squares / max(0, s.count-1)) })
+	return slice.Map(a.states, func(s spread) float64 { return math.Sqrt(s.squares / max(0, s.count-1)) })
 }
 
 // picks keeps one of each group's values.
@@ -96,7 +92,7 @@ type picks struct {
 }
 
 func (a *picks) Add(groups int, ids []int32, values []float64) {
-	a.kept = append(a.kept, nans(groups-len(a.kept))...)
+	a.kept = append(a.kept, slice.NaNs(groups-len(a.kept))...)
 	least, greatest := a.statistic == StatMin, a.statistic == StatMax
 	for i, v := range values {
 		if kept := &a.kept[ids[i]]; math.IsNaN(*kept) || least && v < *kept || greatest && v > *kept {

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"edmlab/pkg/internal/intern"
+	"edmlab/pkg/internal/slice"
 )
 
 // Statistic is what a [Summary] computes.
@@ -102,7 +103,7 @@ func SortedQuantile(sorted []float64, p float64) float64 {
 func (c *Column) Sorted() []float64 {
 	entries := keyedFloats(c.floats)
 	sortByKey(entries)
-	return mapped(entries, func(entry keyedRow) float64 { return keyFloat(entry.key) })
+	return slice.Map(entries, func(entry keyedRow) float64 { return keyFloat(entry.key) })
 }
 
 func (s Summary) compute(g *Groups) (*Column, error) {

@@ -3,6 +3,8 @@ package frame
 import (
 	"fmt"
 	"slices"
+
+	"edmlab/pkg/internal/slice"
 )
 
 // Table returns a titled frame of results, which unlike somebody's records may
@@ -15,7 +17,7 @@ func Table(title string, columns ...*Column) *Frame {
 	}
 	for _, c := range columns {
 		if c.Len() < d.rows {
-			c = c.Take(append(upTo(c.Len()), slices.Repeat([]int{-1}, d.rows-c.Len())...))
+			c = c.Take(append(slice.UpTo(c.Len()), slices.Repeat([]int{-1}, d.rows-c.Len())...))
 		}
 		d.columns = append(d.columns, c.Named(d.freeName(c.name)))
 	}
@@ -112,7 +114,7 @@ func (b *Builder) Columns() []*Column {
 func (b *Builder) Table(title string) *Frame { return Table(title, b.Columns()...) }
 
 func columnOf(name string, cells []any) *Column {
-	numbers := nans(len(cells))
+	numbers := slice.NaNs(len(cells))
 	labels := make([]string, len(cells))
 	numeric := true
 	for i, cell := range cells {

@@ -9,6 +9,7 @@ import (
 
 	"edmlab/pkg/chart"
 	"edmlab/pkg/frame"
+	"edmlab/pkg/internal/slice"
 )
 
 // Ranker is a [Model] that can say how much it leans on each input.
@@ -27,10 +28,7 @@ type Importance struct {
 
 // Ranked returns the inputs from most to least important; ties keep their order.
 func (im Importance) Ranked() Importance {
-	order := make([]int, len(im.Inputs))
-	for j := range order {
-		order[j] = j
-	}
+	order := slice.UpTo(len(im.Inputs))
 	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(im.Values[b], im.Values[a]) })
 	ranked := Importance{Measure: im.Measure}
 	for _, j := range order {

@@ -7,9 +7,9 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"path/filepath"
 	"slices"
 
+	"edmlab/internal/atomicfile"
 	"edmlab/pkg/internal/plain"
 )
 
@@ -81,15 +81,10 @@ func Decode(r io.Reader) (Model, error) {
 // Save writes a model to a file that only its owner can read. If it fails, an
 // earlier file at path is left whole.
 func Save(path string, model Model) error {
-	file, err := os.CreateTemp(filepath.Dir(path), filepath.Base(path)+".*.tmp")
-	if err != nil {
+	if err := atomicfile.Write(path, 0o600, func(w io.Writer) error { return Encode(w, model) }); err != nil {
 		return fmt.Errorf("saving %s: %w", path, err)
 	}
-	defer os.Remove(file.Name())
-	if err := errors.Join(Encode(file, model), file.Sync(), file.Close()); err != nil {
-		return fmt.Errorf("saving %s: %w", path, err)
-	}
-	return os.Rename(file.Name(), path)
+	return nil
 }
 
 // Load reads a file that [Save] wrote.

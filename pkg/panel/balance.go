@@ -96,7 +96,7 @@ func (p Data) Attrition(start string) (*frame.Frame, error) {
 		meanKept, meanLost := stat.Mean(a, nil), stat.Mean(b, nil)
 		table.Add(name, meanKept, meanLost, (meanKept-meanLost)/cmp.Or(stat.StdDev(slices.Concat(a, b), nil), math.NaN()), len(a), len(b))
 		behind := func(rows []int) int {
-			_, count := units.Take(slices.DeleteFunc(slices.Clone(rows), column.Missing)).Compact().Ranks()
+			count := units.Take(slices.DeleteFunc(slices.Clone(rows), column.Missing)).Distinct()
 			return count
 		}
 		unitsKept, unitsLost := behind(kept), behind(lost)

@@ -109,7 +109,7 @@ func flawOf(c *frame.Column) string {
 	case c.Kind() == frame.Number:
 		return ""
 	}
-	if _, levels := c.Compact().Ranks(); levels > mostLevels {
+	if levels := c.Distinct(); levels > mostLevels {
 		return fmt.Sprintf("holds more than %d different labels", mostLevels)
 	}
 	return ""

@@ -11,6 +11,7 @@ import (
 
 	"edmlab/pkg/frame"
 	"edmlab/pkg/internal/lsq"
+	"edmlab/pkg/internal/slice"
 	"edmlab/pkg/regress"
 )
 
@@ -56,7 +57,7 @@ func (m Model) estimate(s *sample, p *problem) (*Fit, error) {
 		fit.Covariance.ScaleSym(fit.SSR/float64(fit.ResidualDF), fit.Covariance)
 		return fit, nil
 	}
-	return fit, fit.cluster(s, p, lsq.Pick(p.x, solution.Kept), residuals, m.clusters())
+	return fit, fit.cluster(s, p, slice.Pick(p.x, solution.Kept), residuals, m.clusters())
 }
 
 func (m Model) clusters() []string {

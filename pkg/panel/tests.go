@@ -11,7 +11,7 @@ import (
 
 	"edmlab/pkg/frame"
 	"edmlab/pkg/internal/design"
-	"edmlab/pkg/internal/lsq"
+	"edmlab/pkg/internal/slice"
 	"edmlab/pkg/regress"
 )
 
@@ -63,8 +63,8 @@ func hausman(fixed, random *Fit) (regress.Test, error) {
 			shared, places = append(shared, j), append(places, at)
 		}
 	}
-	gap := regress.Estimates{Terms: lsq.Pick(fixed.Terms, shared), Beta: lsq.Pick(fixed.Beta, shared), DF: math.Inf(1)}
-	floats.Sub(gap.Beta, lsq.Pick(random.Beta, places))
+	gap := regress.Estimates{Terms: slice.Pick(fixed.Terms, shared), Beta: slice.Pick(fixed.Beta, shared), DF: math.Inf(1)}
+	floats.Sub(gap.Beta, slice.Pick(random.Beta, places))
 	var a, b mat.SymDense
 	a.SubsetSym(fixed.Covariance, shared)
 	b.SubsetSym(random.Covariance, places)
@@ -96,7 +96,7 @@ func (m Model) mundlak(d *frame.Frame, f design.Formula) (regress.Test, error) {
 	if added == nil {
 		return regress.FTest(math.NaN(), 0, 0), nil
 	}
-	if err := fit.cluster(s, p, lsq.Pick(p.x, solution.Kept), residuals, m.clusters()); err != nil {
+	if err := fit.cluster(s, p, slice.Pick(p.x, solution.Kept), residuals, m.clusters()); err != nil {
 		return regress.Test{}, err
 	}
 	return fit.Wald(added...)

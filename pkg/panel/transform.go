@@ -11,6 +11,7 @@ import (
 
 	"edmlab/pkg/frame"
 	"edmlab/pkg/internal/lsq"
+	"edmlab/pkg/internal/slice"
 	"edmlab/pkg/regress"
 )
 
@@ -93,7 +94,7 @@ func (s *sample) differenced(period string) (*problem, error) {
 	if err != nil {
 		return nil, err
 	}
-	sorted, err := frame.Table("", frame.Ints("row", rowNumbers(len(times))), frame.Coded("unit", s.units.Codes, make([]string, s.units.Count)), frame.Ints("time", times)).
+	sorted, err := frame.Table("", frame.Ints("row", slice.UpTo(len(times))), frame.Coded("unit", s.units.Codes, make([]string, s.units.Count)), frame.Ints("time", times)).
 		Sort(frame.Asc("unit"), frame.Asc("time"))
 	if err != nil {
 		return nil, err
@@ -111,9 +112,9 @@ func (s *sample) differenced(period string) (*problem, error) {
 	columns := s.columns()
 	absorbed := make([]bool, len(columns))
 	for j, values := range columns {
-		columns[j] = lsq.Pick(values, later)
+		columns[j] = slice.Pick(values, later)
 		if j > 0 { // the intercept stays, as the common trend
-			floats.Sub(columns[j], lsq.Pick(values, earlier))
+			floats.Sub(columns[j], slice.Pick(values, earlier))
 			absorbed[j] = floats.Norm(columns[j], 1) == 0
 		}
 	}
@@ -121,14 +122,6 @@ func (s *sample) differenced(period string) (*problem, error) {
 	p.rows, p.absorbed = later, absorbed[:len(s.X)]
 	p.notes = []string{fmt.Sprintf("%d rows give %d changes: a unit's first row, and one after a gap, give none.", len(times), len(later))}
 	return p, nil
-}
-
-func rowNumbers(n int) []int {
-	rows := make([]int, n)
-	for i := range rows {
-		rows[i] = i
-	}
-	return rows
 }
 
 // quasiDemeaned takes from each row the share of its unit's mean that leaves
@@ -153,7 +146,7 @@ func (s *sample) quasiDemeaned() (*problem, error) {
 	}
 	floats.Mul(residuals, roots)
 	var leverage mat.Dense
-	leverage.Mul(solution.Bread(), lsq.Gram(lsq.Pick(between.x, solution.Kept), sizes))
+	leverage.Mul(solution.Bread(), lsq.Gram(slice.Pick(between.x, solution.Kept), sizes))
 	variance := max(0, (floats.Dot(residuals, residuals)-float64(s.units.Count-len(solution.Kept))*noise)/(float64(len(s.y))-leverage.Trace()))
 
 	shares := make([]float64, len(sizes))
@@ -175,6 +168,6 @@ func (s *sample) quasiDemeaned() (*problem, error) {
 // solve returns the fit and its unweighted residuals.
 func (p *problem) solve(scale []float64) (lsq.Solution, []float64) {
 	solution := lsq.Solve(p.x, p.y, scale)
-	fitted := lsq.Combine(lsq.Pick(p.x, solution.Kept), solution.Beta, len(p.y))
+	fitted := lsq.Combine(slice.Pick(p.x, solution.Kept), solution.Beta, len(p.y))
 	return solution, floats.SubTo(fitted, p.y, fitted)
 }

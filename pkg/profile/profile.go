@@ -11,6 +11,7 @@ import (
 	"edmlab/internal/parallel"
 	"edmlab/pkg/chart"
 	"edmlab/pkg/frame"
+	"edmlab/pkg/internal/slice"
 )
 
 const (
@@ -170,10 +171,7 @@ func valuesOf(c *frame.Column, smallest int) string {
 func commonest(c *frame.Column, most int) (levels []string, counts []float64) {
 	_, all := c.Factor()
 	times := c.Counts()
-	order := make([]int, len(all))
-	for code := range order {
-		order[code] = code
-	}
+	order := slice.UpTo(len(all))
 	slices.SortStableFunc(order, func(a, b int) int { return times[b] - times[a] })
 	for _, code := range order[:min(most, len(order))] {
 		levels, counts = append(levels, all[code]), append(counts, float64(times[code]))

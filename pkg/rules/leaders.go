@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"edmlab/pkg/frame"
+	"edmlab/pkg/internal/slice"
 	"edmlab/pkg/learn/tree"
 )
 
@@ -25,7 +26,7 @@ func FindLeaders(trends *frame.Frame, unit, column string, seed uint64) (*Leader
 	if err != nil {
 		return nil, err
 	}
-	top, err := TopShare(d, column, 0.25)
+	top, err := topShare(d, column, 0.25)
 	if err != nil {
 		return nil, err
 	}
@@ -66,10 +67,7 @@ func FindLeaders(trends *frame.Frame, unit, column string, seed uint64) (*Leader
 // commonest returns c with all but its most frequent labels joined.
 func commonest(c *frame.Column, most int) *frame.Column {
 	_, levels := c.Factor()
-	counts, order := c.Counts(), make([]int, len(levels))
-	for k := range order {
-		order[k] = k
-	}
+	counts, order := c.Counts(), slice.UpTo(len(levels))
 	slices.SortStableFunc(order, func(a, b int) int { return counts[b] - counts[a] })
 	others := map[string]string{}
 	for _, k := range order[min(most, len(order)):] {

@@ -83,11 +83,11 @@ func (m Miner) Mine(d *frame.Frame, outcome string, inputs ...string) (Rules, er
 	least := max(1, int(math.Ceil(cmp.Or(m.Support, 0.05)*float64(d.Len())-1e-9)))
 	var rules Rules
 	for _, top := range m.Top {
-		then, err := TopShare(d, outcome, top)
+		then, err := topShare(d, outcome, top)
 		if err != nil {
 			return nil, err
 		}
-		events, _ := then.rows(d) // TopShare has read the column
+		events, _ := then.rows(d) // topShare has read the column
 		var extend func(premise []Condition, covered rowSet, inputs [][]candidate)
 		extend = func(premise []Condition, covered rowSet, inputs [][]candidate) {
 			for j, input := range inputs {
@@ -116,8 +116,8 @@ func (m Miner) Mine(d *frame.Frame, outcome string, inputs ...string) (Rules, er
 	return rules, nil
 }
 
-// TopShare returns the condition that a column lies above its quantile at 1-share.
-func TopShare(d *frame.Frame, column string, share float64) (Condition, error) {
+// topShare returns the condition that a column lies above its quantile at 1-share.
+func topShare(d *frame.Frame, column string, share float64) (Condition, error) {
 	sorted, err := sortedValues(d, column)
 	return Condition{column, true, frame.SortedQuantile(sorted, 1-share)}, err
 }

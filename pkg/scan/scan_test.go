@@ -1,9 +1,7 @@
 package scan
 
 import (
-	"archive/zip"
 	"bytes"
-	"compress/gzip"
 	"context"
 	"errors"
 	"fmt"
@@ -19,6 +17,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"edmlab/pkg/frame"
+	"edmlab/pkg/internal/fixture"
 	"edmlab/pkg/tabfile"
 )
 
@@ -33,24 +32,6 @@ func saved(t testing.TB, name string, contents []byte) File {
 	path := filepath.Join(t.TempDir(), name)
 	must(0, os.WriteFile(path, contents, 0o600))
 	return File{Path: path}
-}
-
-func gzipped(text string) []byte {
-	var packed bytes.Buffer
-	w := must(gzip.NewWriterLevel(&packed, gzip.BestSpeed))
-	must(w.Write([]byte(text)))
-	must(0, w.Close())
-	return packed.Bytes()
-}
-
-func zipped(namesAndTexts ...string) []byte {
-	var packed bytes.Buffer
-	w := zip.NewWriter(&packed)
-	for pair := range slices.Chunk(namesAndTexts, 2) {
-		must(must(w.Create(pair[0])).Write([]byte(pair[1])))
-	}
-	must(0, w.Close())
-	return packed.Bytes()
 }
 
 const examHeader = "school code;sex;age;maths;essay;answers\n"
@@ -105,9 +86,9 @@ func TestAScanOfAnyFilesOnAnyCoresEqualsTheFramesVerbs(t *testing.T) {
 	}
 	var typed bytes.Buffer
 	must(0, tabfile.WriteParquet(&typed, read(parts[4])))
-	archive := saved(t, "c.zip", zipped("DADOS/exam_1.CSV", examHeader+parts[2], "other.csv", "x\n1\n", "DADOS/exam_2.CSV", examHeader+parts[3]))
+	archive := saved(t, "c.zip", fixture.Zipped("DADOS/exam_1.CSV", examHeader+parts[2], "other.csv", "x\n1\n", "DADOS/exam_2.CSV", examHeader+parts[3]))
 	archive.Member = "EXAM_*.csv"
-	files := []File{saved(t, "a.csv", []byte(examHeader+parts[0])), saved(t, "b.csv.gz", gzipped(examHeader+parts[1])), archive, saved(t, "d.parquet", typed.Bytes())}
+	files := []File{saved(t, "a.csv", []byte(examHeader+parts[0])), saved(t, "b.csv.gz", fixture.Gzipped(examHeader+parts[1])), archive, saved(t, "d.parquet", typed.Bytes())}
 
 	all := read(strings.Join(parts, ""))
 	kept := must(must(must(all.Filter(adult)).Derive("score", score)).LeftJoin(states(), "school code"))
@@ -134,8 +115,8 @@ func TestAScanOfAnyFilesOnAnyCoresEqualsTheFramesVerbs(t *testing.T) {
 
 func TestFaultsNameTheFileAndLine(t *testing.T) {
 	good := examHeader + examRows(13_000, 1)
-	packed := gzipped(good)
-	corrupt := zipped("DADOS/exam.csv", good)
+	packed := fixture.Gzipped(good)
+	corrupt := fixture.Zipped("DADOS/exam.csv", good)
 	corrupt[len(corrupt)/2] ^= 0xff
 	for name, c := range map[string]struct {
 		contents []byte
@@ -151,10 +132,10 @@ func TestFaultsNameTheFileAndLine(t *testing.T) {
 		"cut.csv.gz":   {packed[:len(packed)-500], []string{"line 12", "cut off"}},
 		"cut.zip":      {corrupt[:len(corrupt)-500], []string{"cut off"}},
 		"corrupt.zip":  {corrupt, []string{"DADOS/exam.csv", "line "}},
-		"several.zip":  {zipped("a.csv", examHeader, "b.csv", examHeader), []string{`"b.csv"`, "Member"}},
+		"several.zip":  {fixture.Zipped("a.csv", examHeader, "b.csv", examHeader), []string{`"b.csv"`, "Member"}},
 		"cut.parquet":  {[]byte("PAR1\x15\x00 and no more"), []string{"cut off"}},
 		"empty.csv":    {nil, []string{"empty"}},
-		"workbook.zip": {zipped("xl/workbook.xml", ""), []string{"tabfile"}},
+		"workbook.zip": {fixture.Zipped("xl/workbook.xml", ""), []string{"tabfile"}},
 	} {
 		_, err := examQuery().Run(t.Context(), saved(t, name, c.contents))
 		for _, phrase := range append(c.phrases, name) {

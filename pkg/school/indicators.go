@@ -9,6 +9,7 @@ import (
 
 	"edmlab/pkg/chart"
 	"edmlab/pkg/frame"
+	"edmlab/pkg/internal/slice"
 	"edmlab/pkg/stats"
 )
 
@@ -62,10 +63,7 @@ func (s *Records) Indicators(t Targets) (*Indicators, error) {
 	measure := func(by, group string, rows []int) Indicator {
 		return t.measure(by, group, rows, passes, first(s.About(MeanMark)), first(s.About(MeanAbsences)))
 	}
-	everyone := make([]int, s.Pupils.Len())
-	for i := range everyone {
-		everyone[i] = i
-	}
+	everyone := slice.UpTo(s.Pupils.Len())
 	school := measure("all", "All pupils", everyone)
 	result.Rows = append(result.Rows, school)
 	years, classes := s.About(Year), s.About(Class)
@@ -205,10 +203,7 @@ func (in *Indicators) Plot() *chart.Figure {
 	figure := chart.New("Pass rates, with 95% intervals", "Pass rate", "")
 	var rates chart.Intervals
 	const most = 20
-	order := make([]int, len(in.Rows))
-	for i := range order {
-		order[i] = i
-	}
+	order := slice.UpTo(len(in.Rows))
 	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(in.Rows[a].Upper, in.Rows[b].Upper) })
 	ofKind, rank := map[string]int{}, make([]int, len(in.Rows))
 	for _, i := range order {

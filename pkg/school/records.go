@@ -99,7 +99,7 @@ func (s *Records) KnownIDs() *frame.Column {
 // Years returns each row's school year, from 0, and how many there are. Rows
 // without one form a year of their own; with no such column all are in one.
 func (s *Records) Years() (years []int32, count int) {
-	names := slices.DeleteFunc(s.About(Year), func(name string) bool { return distinct(s.column(name)) > 30 })
+	names := slices.DeleteFunc(s.About(Year), func(name string) bool { return s.column(name).Distinct() > 30 })
 	groups, _ := s.Pupils.GroupBy(names[:min(1, len(names))]...)
 	return groups.IDs(), groups.Len()
 }
@@ -192,7 +192,7 @@ func (s *Records) MarkPlot(title string, columns ...string) *chart.Figure {
 		marks := s.column(mean)
 		for _, c := range against {
 			panel := chart.New("", c.Name(), mean, chart.Points{X: c.Floats(), Y: marks.Floats()})
-			if c.Floats() == nil || distinct(c) <= 8 {
+			if c.Floats() == nil || c.Distinct() <= 8 {
 				groups, _ := s.Pupils.GroupBy(c.Name())
 				var boxes chart.Boxes
 				for g := range min(groups.Len(), 40) {

@@ -170,14 +170,6 @@ func (r *reader) obey() (err error) {
 	return nil
 }
 
-func distinct(c *frame.Column) int {
-	if c.Kind() == frame.Category {
-		c = c.Compact()
-	}
-	_, count := c.Ranks()
-	return count
-}
-
 // namedAsResult reports whether a name speaks of the pupil's passing or failing this year.
 func namedAsResult(name string) bool {
 	return says(resultWords, name) && !says(pastWords+"|"+parentWords, name)
@@ -185,7 +177,7 @@ func namedAsResult(name string) bool {
 
 // holdsResults reports whether a column says who passed, by its values or as a yes or no.
 func holdsResults(c *frame.Column) bool {
-	if distinct(c) > 6 || says(pastWords, c.Name()) {
+	if c.Distinct() > 6 || says(pastWords, c.Name()) {
 		return false
 	}
 	_, levels := c.Factor()
@@ -218,7 +210,7 @@ func (r *reader) findOutcome() error {
 	}
 	switch {
 	case r.outcome == nil:
-	case r.outcome.Kind() == frame.Number && len(r.Fail) == 0 && distinct(r.outcome) > 2:
+	case r.outcome.Kind() == frame.Number && len(r.Fail) == 0 && r.outcome.Distinct() > 2:
 		r.roles[r.outcome.Name()] = role{Mark, "the outcome"}
 	default:
 		r.roles[r.outcome.Name()] = role{unused, "the outcome"}
@@ -235,7 +227,7 @@ func (r *reader) readNames() (err error) {
 		// Nor is a qualification above 25 a count of years.
 		topic := r.roles[c.Name()].topic
 		coded := topic.Nominal() || topic == ParentEducation && slices.ContainsFunc(c.Floats(), func(v float64) bool { return v > 25 })
-		if coded && c.Kind() == frame.Number && distinct(c) > 2 {
+		if coded && c.Kind() == frame.Number && c.Distinct() > 2 {
 			if r.d, err = r.d.With(c.AsCategory()); err != nil {
 				return err
 			}
@@ -264,7 +256,7 @@ func (r *reader) byName(c *frame.Column) role {
 		return role{unused, "named like " + string(topic) + ", but not among those given"}
 	case (topic == Mark || topic == Absences) && c.Kind() != frame.Number:
 		return role{unused, "named like " + string(topic) + ", but not numbers"}
-	case distinct(c) < 2 && topic != Other:
+	case c.Distinct() < 2 && topic != Other:
 		return role{unused, string(eval.Constant)}
 	case topic == Absences && total(c.Name()) && slices.ContainsFunc(r.d.Names(), func(other string) bool {
 		return !total(other) && (topicOf(other) == Absences || len(name) == 3 && len(other) == 3 && frame.Fold(other)[0] == 'f')
@@ -302,7 +294,7 @@ func (r *reader) findMarksByValue() error {
 		if c.Kind() != frame.Number || role.topic != Mark && (role.topic != Other || role.why == told) {
 			continue
 		}
-		if top := scaleOf(c); top > 0 && distinct(c) > 6 && frame.SortedQuantile(c.Sorted(), 0.5) >= 0.4*top {
+		if top := scaleOf(c); top > 0 && c.Distinct() > 6 && frame.SortedQuantile(c.Sorted(), 0.5) >= 0.4*top {
 			candidates, scales[c.Name()] = append(candidates, c.Name()), top
 		}
 	}
@@ -381,10 +373,10 @@ func namesPupils(c *frame.Column, personRepeats, first bool) bool {
 	switch {
 	case says(`\b(teacher|profes|tutor|famil|household|class|school|district|course|group)|`+parentWords, c.Name()):
 		return false
-	case distinct(c) == present:
+	case c.Distinct() == present:
 		return first
 	}
-	return personRepeats && (!says(`\b(name|nombre|nome)\b`, c.Name()) || 10*distinct(c) < 9*present)
+	return personRepeats && (!says(`\b(name|nombre|nome)\b`, c.Name()) || 10*c.Distinct() < 9*present)
 }
 
 func setAside(flaw eval.Flaw) role { return role{unused, string(flaw)} }

@@ -10,6 +10,7 @@ import (
 
 	"edmlab/pkg/chart"
 	"edmlab/pkg/frame"
+	"edmlab/pkg/internal/slice"
 )
 
 // Strength says how closely a column goes with a category, from 0 to 1. It is
@@ -64,7 +65,7 @@ func associate(d *frame.Frame, group, other *frame.Column) (Strength, error) {
 	s := Strength{Category: group.Name(), Column: other.Name(), Measure: "Cramér's V", N: len(rows), Value: math.NaN(), P: math.NaN()}
 	codes, levels := group.Take(rows).AsCategory().Compact().Ranks()
 	if other.Floats() == nil {
-		if _, distinct := other.Take(rows).AsCategory().Compact().Ranks(); min(levels, distinct) < 2 {
+		if distinct := other.Take(rows).AsCategory().Distinct(); min(levels, distinct) < 2 {
 			return s, nil
 		}
 		test, err := Independence{}.Columns(d, s.Category, s.Column)
@@ -123,7 +124,7 @@ func (all Strengths) Plot() *chart.Figure {
 		row, width := slices.Index(heat.Rows, s.Column), len(heat.Columns)
 		if row < 0 {
 			row, heat.Rows = len(heat.Rows), append(heat.Rows, s.Column)
-			heat.Values = append(heat.Values, slices.Repeat([]float64{math.NaN()}, width))
+			heat.Values = append(heat.Values, slice.NaNs(width))
 			heat.Text, heat.Counts = append(heat.Text, make([]string, width)), append(heat.Counts, make([]int, width))
 		}
 		column := slices.Index(heat.Columns, s.Category)

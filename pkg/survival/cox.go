@@ -12,6 +12,7 @@ import (
 	"edmlab/pkg/frame"
 	"edmlab/pkg/internal/design"
 	"edmlab/pkg/internal/lsq"
+	"edmlab/pkg/internal/slice"
 )
 
 // Ties is a rule for dropouts at the same time. Time counted in terms is nearly
@@ -97,7 +98,7 @@ func (settings Cox) Fit(d *frame.Frame, c Columns, predictors ...string) (*CoxMo
 		return nil, err
 	}
 	m.Aliased = terms.Keep(fit.kept)
-	m.coder, m.centres = terms.Coder, lsq.Pick(l.centres, fit.kept)
+	m.coder, m.centres = terms.Coder, slice.Pick(l.centres, fit.kept)
 	support := terms.Support()
 	for at, j := range fit.kept {
 		m.Coefficients = append(m.Coefficients, Coefficient{terms.Names[at], fit.beta[j], math.Sqrt(fit.covariance.At(j, j)), fit.unbounded[j], support[at]})
@@ -221,7 +222,7 @@ func (m *CoxModel) Survival(d *frame.Frame, times ...float64) ([][]float64, erro
 	}
 	survival := make([][]float64, len(times))
 	for k, t := range times {
-		hazards := slices.Repeat([]float64{math.NaN()}, len(strata.levels)+1)
+		hazards := slice.NaNs(len(strata.levels) + 1)
 		for stratum, level := range strata.levels {
 			b, known := m.baselines[level]
 			if !known {

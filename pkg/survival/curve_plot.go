@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"edmlab/pkg/chart"
+	"edmlab/pkg/internal/slice"
 	"edmlab/pkg/stats"
 )
 
@@ -63,10 +64,7 @@ func titled(title, variable string) string {
 
 // largest keeps the mostCurves largest groups, in their order.
 func largest[T any](groups []T, size func(T) int) []T {
-	places := make([]int, len(groups))
-	for i := range places {
-		places[i] = i
-	}
+	places := slice.UpTo(len(groups))
 	slices.SortStableFunc(places, func(a, b int) int { return cmp.Compare(size(groups[b]), size(groups[a])) })
 	places = places[:min(len(places), mostCurves)]
 	slices.Sort(places)

@@ -34,7 +34,7 @@ func BenchmarkFormats(b *testing.B) {
 		reads("gz", func(w io.Writer, d *frame.Frame) error {
 			var text bytes.Buffer
 			must(0, WriteCSV(&text, d))
-			_, err := w.Write(gzipped(text.String()))
+			_, err := w.Write(fixture.Gzipped(text.String()))
 			return err
 		})
 		writes("parquet", WriteParquet)

@@ -5,6 +5,8 @@ import (
 	"os"
 	"strings"
 	"testing"
+
+	"edmlab/pkg/internal/fixture"
 )
 
 func TestParquetFromPyarrow(t *testing.T) {
@@ -27,13 +29,13 @@ start date: 2025-09-02||
 share number: 7|45.5|
 debtor category: TRUE|FALSE|`
 	wantNote(t, wantTable(t, "a.xlsx", book, Options{}, want), `Read sheet "Año 2021"`)
-	wantTable(t, "a.zip", zipped("a.xlsx", string(book)), Options{Sheet: "ano2021"}, want)
+	wantTable(t, "a.zip", fixture.Zipped("a.xlsx", string(book)), Options{Sheet: "ano2021"}, want)
 	wantError(t, "a.xlsx", book, Options{Sheet: "2022"}, `"Año 2021"`)
 }
 
 // bookOf returns a workbook of one sheet, in which style 1 is a date.
 func bookOf(rows string) []byte {
-	return zipped(
+	return fixture.Zipped(
 		"xl/workbook.xml", `<workbook><sheets><sheet name="S" r:id="a"/></sheets></workbook>`,
 		"xl/_rels/workbook.xml.rels", `<R><Relationship Id="a" Type="x/worksheet" Target="s.xml"/><Relationship Type="x/styles" Target="/xl/f.xml"/>`+
 			`<Relationship Type="x/sharedStrings" Target="t.xml"/></R>`,

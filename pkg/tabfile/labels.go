@@ -11,6 +11,7 @@ import (
 
 	"edmlab/pkg/frame"
 	"edmlab/pkg/internal/pages"
+	"edmlab/pkg/internal/slice"
 )
 
 // mostCodeLevels is the most distinct codes that make a category, such as
@@ -85,11 +86,11 @@ func (c *spellings) asCategory(counts map[string]int) *frame.Column {
 	}
 	order := frame.Compare
 	if c.keepOrder {
-		declared := indexOf(c.texts)
+		declared := slice.Codes(c.texts)
 		order = func(a, b string) int { return int(declared[a] - declared[b]) }
 	}
 	slices.SortFunc(levels, order)
-	index := indexOf(levels)
+	index := slice.Codes(levels)
 	recode := slices.Repeat([]int32{-1}, len(c.texts))
 	for code, text := range c.texts {
 		if text != "" {
@@ -106,14 +107,6 @@ func distinctOf(texts []string, key func(string) string) map[string]bool {
 		keys[key(text)] = true
 	}
 	return keys
-}
-
-func indexOf(texts []string) map[string]int32 {
-	index := make(map[string]int32, len(texts))
-	for i, text := range texts {
-		index[text] = int32(i)
-	}
-	return index
 }
 
 // categoryKey returns the function under which a column's spellings are equal.

@@ -1,9 +1,7 @@
 package tabfile
 
 import (
-	"archive/zip"
 	"bytes"
-	"compress/gzip"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -18,6 +16,8 @@ import (
 
 	"edmlab/internal/testenv"
 	"edmlab/pkg/frame"
+	"edmlab/pkg/internal/fixture"
+	"edmlab/pkg/internal/slice"
 )
 
 func must[T any](value T, err error) T {
@@ -68,24 +68,6 @@ func wantNote(t *testing.T, d *frame.Frame, phrase string) {
 	}
 }
 
-func gzipped(text string) []byte {
-	var packed bytes.Buffer
-	w := gzip.NewWriter(&packed)
-	must(w.Write([]byte(text)))
-	must(0, w.Close())
-	return packed.Bytes()
-}
-
-func zipped(namesAndTexts ...string) []byte {
-	var packed bytes.Buffer
-	w := zip.NewWriter(&packed)
-	for pair := range slices.Chunk(namesAndTexts, 2) {
-		must(must(w.Create(pair[0])).Write([]byte(pair[1])))
-	}
-	must(0, w.Close())
-	return packed.Bytes()
-}
-
 const (
 	cleanRows = "007,Cádiz,6.5,1234.5,2021-03-24\n08,León,7,900,2021-04-02\n9,Cádiz,,15000,2020-12-13\n"
 	clean     = "id,town,mark,fee,start\n" + cleanRows
@@ -123,8 +105,8 @@ func TestMessyFilesReadAsTheCleanOne(t *testing.T) {
 		"totals":           {text: clean + "Total,,13.5,17134.5,\n", note: "line 5, which is a row of totals"},
 		"unnamed totals":   {text: clean + ",,13.5,17134.5,\n", note: "line 5, which is a row of totals"},
 		"averages, source": {text: clean + "Media,,6.75,5711.5,\n\nFuente: Registro\n", note: "line 7, which is a note"},
-		"gzip":             {text: string(gzipped(clean))},
-		"ZIP":              {text: string(zipped("readme.txt", "Marks", "__MACOSX/._a.csv", "x", "DADOS/a.CSV", clean))},
+		"gzip":             {text: string(fixture.Gzipped(clean))},
+		"ZIP":              {text: string(fixture.Zipped("readme.txt", "Marks", "__MACOSX/._a.csv", "x", "DADOS/a.CSV", clean))},
 	} {
 		t.Run(name, func(t *testing.T) { wantNote(t, wantTable(t, "a.csv", []byte(c.text), Options{}, cleanRead), c.note) })
 	}
@@ -205,22 +187,22 @@ func TestRefusalsNameTheCause(t *testing.T) {
 		"old Excel":         {text: "\xd0\xcf\x11\xe0\xa1\xb1", phrases: []string{".xls", "save it as .xlsx"}},
 		"SPSS":              {text: "$FL2@(#)", phrases: []string{"SPSS", "CSV"}},
 		"Stata":             {text: "<stata_dta>", phrases: []string{"Stata", "CSV"}},
-		"OpenDocument":      {text: string(zipped("mimetype", "x")), phrases: []string{".ods"}},
-		"several in a ZIP":  {text: string(zipped("a.csv", clean, "b.csv", clean)), phrases: []string{`"b.csv"`, "sheet"}},
-		"cut-off gzip":      {text: string(gzipped(marks)[:30]), phrases: []string{"cut off"}},
-		"cut-off ZIP":       {text: string(zipped("a.csv", clean)[:90]), phrases: []string{"cut off"}},
+		"OpenDocument":      {text: string(fixture.Zipped("mimetype", "x")), phrases: []string{".ods"}},
+		"several in a ZIP":  {text: string(fixture.Zipped("a.csv", clean, "b.csv", clean)), phrases: []string{`"b.csv"`, "sheet"}},
+		"cut-off gzip":      {text: string(fixture.Gzipped(marks)[:30]), phrases: []string{"cut off"}},
+		"cut-off ZIP":       {text: string(fixture.Zipped("a.csv", clean)[:90]), phrases: []string{"cut off"}},
 		"cut-off Parquet":   {text: "PAR1\x15\x00\x15 and no footer", phrases: []string{"cut off"}},
 		"too wide":          {text: strings.Repeat("a,", 30_000) + "\n", phrases: []string{"limit of 20000 columns"}},
 		"too long a cell":   {text: marks + strings.Repeat("x", 2<<20) + ",1\n", phrases: []string{"line 22", "limit of 1 MB"}},
-		"too packed a gzip": {text: string(gzipped(marks + strings.Repeat("a longer cell than most,2\n", 1<<20))), phrases: []string{"200 times"}},
-		"too packed":        {text: string(zipped("a.csv", strings.Repeat("1,2\n", 3<<20))), phrases: []string{"200 times"}},
+		"too packed a gzip": {text: string(fixture.Gzipped(marks + strings.Repeat("a longer cell than most,2\n", 1<<20))), phrases: []string{"200 times"}},
+		"too packed":        {text: string(fixture.Zipped("a.csv", strings.Repeat("1,2\n", 3<<20))), phrases: []string{"200 times"}},
 	} {
 		t.Run(name, func(t *testing.T) { wantError(t, "a.csv", []byte(c.text), c.options, c.phrases...) })
 	}
 }
 
 func TestSheetNamesAFileInAnArchive(t *testing.T) {
-	wantTable(t, "a.zip", zipped("a.csv", "x\n1\n", "in/Año.csv", clean), Options{Sheet: "ano"}, cleanRead)
+	wantTable(t, "a.zip", fixture.Zipped("a.csv", "x\n1\n", "in/Año.csv", clean), Options{Sheet: "ano"}, cleanRead)
 }
 
 // longFile has many blocks, rows that grow shorter, and surprises in its last row.
@@ -245,7 +227,7 @@ func TestColumnsAreJudgedByAllTheirValues(t *testing.T) {
 		}
 		outlines = append(outlines, outline(d))
 	}
-	if outlines[0] != outlines[1] || outlines[0] != outline(must(Parse("a.gz", gzipped(string(text)), Options{}))) {
+	if outlines[0] != outlines[1] || outlines[0] != outline(must(Parse("a.gz", fixture.Gzipped(string(text)), Options{}))) {
 		t.Error("the table depends on the cores or the packing")
 	}
 	wantError(t, "a.csv", longFile("x;six;1;\n"), Options{}, `line 60002 ("six")`)
@@ -304,7 +286,7 @@ func checkAnyFile(t *testing.T, name string, contents []byte) {
 		return
 	}
 	for _, c := range d.Columns() {
-		if _, levels := c.Factor(); c.Kind() == frame.Category && (len(indexOf(levels)) < len(levels) || slices.Contains(levels, "")) {
+		if _, levels := c.Factor(); c.Kind() == frame.Category && (len(slice.Codes(levels)) < len(levels) || slices.Contains(levels, "")) {
 			t.Fatalf("column %q has levels %q", c.Name(), levels)
 		}
 	}

@@ -2,15 +2,14 @@ package tabfile
 
 import (
 	"bytes"
-	"cmp"
 	"fmt"
 	"io"
-	"os"
 	"path/filepath"
 	"runtime"
 	"slices"
 	"strings"
 
+	"edmlab/internal/atomicfile"
 	"edmlab/internal/parallel"
 	"edmlab/pkg/frame"
 	"edmlab/pkg/internal/cells"
@@ -35,15 +34,10 @@ func Write(path string, d *frame.Frame) error {
 	default:
 		return fmt.Errorf("%s: the name must end in .csv, .xlsx, .parquet or .tex", path)
 	}
-	file, err := os.CreateTemp(filepath.Dir(path), "."+filepath.Base(path)+".*")
-	if err != nil {
-		return err
-	}
-	defer os.Remove(file.Name())
-	if err := cmp.Or(write(file, d), file.Sync(), file.Close()); err != nil {
+	if err := atomicfile.Write(path, 0o600, func(w io.Writer) error { return write(w, d) }); err != nil {
 		return fmt.Errorf("%s: %w", path, err)
 	}
-	return os.Rename(file.Name(), path)
+	return nil
 }
 
 // WriteCSV writes d for programs: UTF-8, commas, decimal points at full

@@ -8,6 +8,7 @@ import (
 
 	"edmlab/pkg/eval"
 	"edmlab/pkg/frame"
+	"edmlab/pkg/internal/slice"
 	"edmlab/pkg/learn"
 	"edmlab/pkg/learn/boost"
 	"edmlab/pkg/learn/linear"
@@ -76,7 +77,7 @@ func (s *Study) copies(table *frame.Frame, inputs []string) ([]int32, error) {
 }
 
 func (e examples) take(rows []int) examples {
-	return examples{e.table.Take(rows), take(e.events, rows), take(e.students, rows), e.seed}
+	return examples{e.table.Take(rows), slice.Pick(e.events, rows), slice.Pick(e.students, rows), e.seed}
 }
 
 func (e examples) inputs() []*frame.Column { return e.table.Columns()[:len(e.table.Columns())-1] }
@@ -144,7 +145,7 @@ func (e examples) fit() (*Model, error) {
 	for _, fold := range plan.Folds {
 		train := e.table.Take(fold.Train)
 		test := withinRange(e.table.Take(fold.Test), train)
-		events = append(events, take(e.events, fold.Test)...)
+		events = append(events, slice.Pick(e.events, fold.Test)...)
 		for l, learner := range learners {
 			if fitted[l], err = learner.Fit(train, e.target()); err != nil {
 				return nil, err
@@ -163,7 +164,7 @@ func (e examples) fit() (*Model, error) {
 		if slices.Max(c.learners) >= len(learners) {
 			continue
 		}
-		blend := average(take(odds, c.learners))
+		blend := average(slice.Pick(odds, c.learners))
 		line, loss := calibrate(blend, events)
 		m.scores = append(m.scores, score{c.name, (&eval.Risks{Scores: blend, Events: events}).AUC(), loss})
 		if loss < least {

@@ -13,6 +13,7 @@ import (
 	"edmlab/pkg/eval"
 	"edmlab/pkg/frame"
 	"edmlab/pkg/internal/fixture"
+	"edmlab/pkg/internal/slice"
 	"edmlab/pkg/learn"
 	"edmlab/pkg/learn/learntest"
 )
@@ -42,9 +43,9 @@ func TestUCI697MatchesLightGBMOnTheSameFolds(t *testing.T) {
 	s := learntest.Must(Task{Outcome: "Target", AtRisk: []string{"Dropout"}, Seed: 1}.Fit(fixture.Dropout(t), nil))
 	pooled := &eval.Risks{}
 	for f := range 5 {
-		all := span(0, s.Rows.Len())
+		all := slice.UpTo(s.Rows.Len())
 		fold := eval.Fold{Test: slices.DeleteFunc(slices.Clone(all), func(i int) bool { return i%5 != f }), Train: slices.DeleteFunc(all, func(i int) bool { return i%5 == f })}
-		pooled.Scores, pooled.Events = append(pooled.Scores, learntest.Must(s.all.holdOut(fold)).risks...), append(pooled.Events, take(s.Events, fold.Test)...)
+		pooled.Scores, pooled.Events = append(pooled.Scores, learntest.Must(s.all.holdOut(fold)).risks...), append(pooled.Events, slice.Pick(s.Events, fold.Test)...)
 	}
 	peers, miss := fixture.Reference[reference](t).LightGBM, pooled.Calibration(0).Error
 	t.Logf("AUC %.4f and calibration error %.4f; LightGBM %v", pooled.AUC(), miss, peers)
@@ -78,7 +79,7 @@ func TestShapleyValuesAddUpToTheRisk(t *testing.T) {
 	for _, c := range candidates {
 		chosen := *fitted().Model
 		chosen.Name, s.Model = c.name, &chosen
-		m := learntest.Must(s.Refit(span(0, 600)))
+		m := learntest.Must(s.Refit(slice.UpTo(600)))
 		p := learntest.Must(m.Predict(odd))
 		for k, class := range classes {
 			shares := learntest.Must(m.Contributions(odd, class))
@@ -96,7 +97,7 @@ func TestShapleyValuesAddUpToTheRisk(t *testing.T) {
 func TestLinearReasonsMatchBruteForce(t *testing.T) {
 	s, chosen := *fitted(), *fitted().Model
 	chosen.Name, s.Model = candidates[0].name, &chosen
-	m := learntest.Must(s.Refit(span(0, 600)))
+	m := learntest.Must(s.Refit(slice.UpTo(600)))
 	copies := thisYear.Take(make([]int, 600))
 	own, shares := learntest.Must(logOdds(m, copies))[0], learntest.Must(m.Contributions(copies.Head(1), AtRisk))
 	for j, name := range shares.Inputs {
@@ -109,7 +110,7 @@ func TestLinearReasonsMatchBruteForce(t *testing.T) {
 
 func TestNoRowHelpsToScoreItself(t *testing.T) {
 	s := fitted()
-	fold := eval.Fold{Train: span(100, 600), Test: span(0, 100)}
+	fold := eval.Fold{Train: slice.Span(100, 600), Test: slice.UpTo(100)}
 	flipped := s.all
 	flipped.events = slices.Clone(s.Events)
 	for _, row := range fold.Test {
@@ -258,9 +259,9 @@ func TestBadTasks(t *testing.T) {
 		"both atRisk and":       {Task{Outcome: "status", AtRisk: left, Pending: left}, past},
 		"protected: no column":  {Task{Outcome: "status", Protected: []string{"gender"}}, past},
 		"both outcome and keep": {Task{Outcome: "status", Keep: []string{"Status"}}, past},
-		"Delete them":           {task, past.Take(append(span(0, 600), slices.Repeat([]int{-1}, 50)...))},
+		"Delete them":           {task, past.Take(append(slice.UpTo(600), slices.Repeat([]int{-1}, 50)...))},
 		"too few cases":         {task, past.Head(15)},
-		"it takes 10 of each":   {task, past.Take(slices.Repeat(span(0, 18), 3))},
+		"it takes 10 of each":   {task, past.Take(slices.Repeat(slice.UpTo(18), 3))},
 		"the student stayed":    {task, blank},
 		"no column is left":     {task, learntest.Must(past.Select("student", "sex", "status"))},
 	} {

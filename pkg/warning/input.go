@@ -191,8 +191,3 @@ func meanOf(values []float64) float64 {
 	}
 	return sum / float64(n)
 }
-
-func distinctValues(c *frame.Column) int {
-	_, distinct := c.Compact().Ranks()
-	return distinct
-}

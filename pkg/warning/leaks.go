@@ -8,6 +8,7 @@ import (
 
 	"edmlab/pkg/eval"
 	"edmlab/pkg/frame"
+	"edmlab/pkg/internal/slice"
 )
 
 // partlyGivesAway finds what was written down after the fact for only some
@@ -116,7 +117,7 @@ func oneOutcomeEach(codes []int32, distinct int, events []bool, leastEvidence fl
 // ordersOutcomes tells a mark on which the outcome turns from an arbitrary number.
 func ordersOutcomes(c *frame.Column, events []bool) bool {
 	rows, _ := frame.CompleteRows(c)
-	return c.Floats() != nil && math.Abs((&eval.Risks{Scores: take(c.Floats(), rows), Events: take(events, rows)}).AUC()-0.5) > 0.4
+	return c.Floats() != nil && math.Abs((&eval.Risks{Scores: slice.Pick(c.Floats(), rows), Events: slice.Pick(events, rows)}).AUC()-0.5) > 0.4
 }
 
 var year = regexp.MustCompile(`(^|\D)(19[5-9]|20[0-9])\d([0-3]?\d)?(\D|$)`)

@@ -10,6 +10,7 @@ import (
 	"edmlab/pkg/chart"
 	"edmlab/pkg/explain"
 	"edmlab/pkg/frame"
+	"edmlab/pkg/internal/slice"
 	"edmlab/pkg/learn"
 )
 
@@ -54,7 +55,7 @@ func (m *Model) Rank(d *frame.Frame, calls int) (*List, error) {
 		return nil, err
 	}
 	l.current, l.Notes = d, slices.Concat(d.Notes(), notes, l.Notes)
-	if err := l.score(m, d, span(0, d.Len())); err != nil {
+	if err := l.score(m, d, slice.UpTo(d.Len())); err != nil {
 		return nil, err
 	}
 	return l, l.finish(calls, func(int) bool { return true })
@@ -69,7 +70,7 @@ func (m *Model) check(d *frame.Frame) (notes []string, err error) {
 		}
 		given, _ := d.Col(in.Name)
 		// One new value for everyone, such as the year's rate of unemployment, leaves the order sound.
-		if why != "" && (why != unlikeThePast || distinctValues(given) > 1) {
+		if why != "" && (why != unlikeThePast || given.Distinct() > 1) {
 			return nil, fmt.Errorf("the model needs column %q, but %s. Correct the file, or set file in place of model to fit a new model without that column", in.Name, why)
 		}
 		conformed, _ := in.conform(given) // unusable has met any error
@@ -143,7 +144,7 @@ func (m *Model) newList(d *frame.Frame) (*List, error) {
 	case m.needsID:
 		return nil, fmt.Errorf("id: the file to score has %w", err)
 	default:
-		l.ids = frame.Ints("id", span(1, n+1))
+		l.ids = frame.Ints("id", slice.Span(1, n+1))
 		l.Notes = append(l.Notes, "No column names the students, so id counts the file's rows from 1, below its header.")
 	}
 	return l, nil
@@ -194,7 +195,7 @@ func (l *List) finish(calls int, open func(row int) bool) error {
 	if calls < 0 {
 		return fmt.Errorf("capacity is %d: give the number of students who can be called", calls)
 	}
-	l.order = span(0, len(l.Risks))
+	l.order = slice.UpTo(len(l.Risks))
 	slices.SortFunc(l.order, func(a, b int) int { return cmp.Or(cmp.Compare(l.Risks[b], l.Risks[a]), a-b) })
 	students, distinct := l.ids.Ranks()
 	queued, repeats := make([]bool, distinct), 0
@@ -247,7 +248,7 @@ func (l *List) Table() *frame.Frame {
 	for row := range marks {
 		marks[row] = yesOrNo(called[row])
 	}
-	columns := append(l.leadingColumns(), frame.Categories("call", marks), frame.Texts("in their favour", l.lowering), frame.Ints("row", span(1, len(l.Risks)+1)))
+	columns := append(l.leadingColumns(), frame.Categories("call", marks), frame.Texts("in their favour", l.lowering), frame.Ints("row", slice.Span(1, len(l.Risks)+1)))
 	if l.outcome != nil {
 		columns = append(columns, l.outcome)
 	}

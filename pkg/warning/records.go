@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"edmlab/pkg/frame"
+	"edmlab/pkg/internal/slice"
 )
 
 // records is a table of past students, divided by whether the outcome is known.
@@ -146,7 +147,7 @@ func unfinishedCohorts(d *frame.Frame, cohort string, waits []bool) []bool {
 		groups, _ := d.GroupBy(c.Name()) // the name is d's own
 		for g := range groups.Len() {
 			rows := groups.Rows(g)
-			if waiting := count(take(waits, rows)); 2*waiting > len(rows) {
+			if waiting := count(slice.Pick(waits, rows)); 2*waiting > len(rows) {
 				covered += waiting
 				for _, row := range rows {
 					unfinished[row] = true

@@ -107,7 +107,7 @@ func (t Task) generalFlaws(s *Study) (found map[string]eval.Finding, student str
 	}
 	if t.ID != "" {
 		id, _ := s.Rows.Col(t.ID)
-		if distinctValues(id) < id.Len()-id.MissingCount() {
+		if id.Distinct() < id.Len()-id.MissingCount() {
 			student = t.ID
 		}
 	}

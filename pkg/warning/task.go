@@ -8,6 +8,7 @@ import (
 	"edmlab/internal/parallel"
 	"edmlab/pkg/eval"
 	"edmlab/pkg/frame"
+	"edmlab/pkg/internal/slice"
 )
 
 // The two classes of a [Model].
@@ -194,8 +195,8 @@ func (s *Study) validate(cohort string) error {
 	s.Risks, s.trials = pooled.risks, []trial{pooled}
 	if latest != nil {
 		h := held[outerFolds]
-		s.trials = append(s.trials, trial{name: latest.name, students: take(all.students, latest.Test), events: take(s.Events, latest.Test),
-			risks: h.risks, plain: h.plain, plainInputs: []string{h.plainInput}, baseRate: share(take(s.Events, latest.Train))})
+		s.trials = append(s.trials, trial{name: latest.name, students: slice.Pick(all.students, latest.Test), events: slice.Pick(s.Events, latest.Test),
+			risks: h.risks, plain: h.plain, plainInputs: []string{h.plainInput}, baseRate: share(slice.Pick(s.Events, latest.Train))})
 	}
 	return nil
 }
@@ -250,7 +251,7 @@ func (s *Study) latestCohort(cohort string) (*namedFold, error) {
 		}
 	}
 	for _, rows := range [][]int{fold.Train, fold.Test} {
-		if with, without := cases(take(s.Events, rows), take(all.students, rows)); min(with, without) < fewestCases {
+		if with, without := cases(slice.Pick(s.Events, rows), slice.Pick(all.students, rows)); min(with, without) < fewestCases {
 			s.notes = append(s.notes, fmt.Sprintf("The latest %s is not held out: it, and the students before it, each need %d at risk and %[2]d not.", cohort, fewestCases))
 			return nil, nil
 		}
@@ -300,22 +301,6 @@ func share(events []bool) float64 { return ratio(count(events), len(events)) }
 
 func ratio(part, whole int) float64 { return float64(part) / float64(whole) }
 
-func take[T any](values []T, rows []int) []T {
-	taken := make([]T, len(rows))
-	for i, row := range rows {
-		taken[i] = values[row]
-	}
-	return taken
-}
-
-func span(from, to int) []int {
-	rows := make([]int, to-from)
-	for i := range rows {
-		rows[i] = from + i
-	}
-	return rows
-}
-
 var errNoRows = errors.New("the file to score has no rows")
 
 // Outcome names the outcome's column.
@@ -331,5 +316,5 @@ func (s *Study) IDs() *frame.Column {
 
 // RowNumbers gives the place of each of Rows in the table, from 1.
 func (s *Study) RowNumbers() *frame.Column {
-	return frame.Ints("row", take(span(1, s.records.all.Len()+1), s.records.known))
+	return frame.Ints("row", slice.Pick(slice.Span(1, s.records.all.Len()+1), s.records.known))
 }

@@ -9,6 +9,7 @@ import (
 
 	"edmlab/pkg/chart"
 	"edmlab/pkg/frame"
+	"edmlab/pkg/internal/slice"
 )
 
 // Answers come scenario by scenario, and within each in the order of the models.
@@ -128,11 +129,11 @@ type effectRow struct {
 // forest has a series for each kind of answer, or for each model if some share a kind.
 func (answers Answers) forest(title string, effects []effectRow) *chart.Figure {
 	name := func(a Answer) string { return string(a.Kind) }
-	if model := func(a Answer) string { return a.Model }; len(distinct(each(answers, model))) > len(distinct(each(answers, name))) {
+	if model := func(a Answer) string { return a.Model }; len(distinct(slice.Map(answers, model))) > len(distinct(slice.Map(answers, name))) {
 		name = model
 	}
 	figure := chart.New(title, "", "", chart.VLine{})
-	for i, series := range distinct(each(answers, name)) {
+	for i, series := range distinct(slice.Map(answers, name)) {
 		s := chart.Intervals{Name: series, Colour: chart.Palette(i)}
 		for _, e := range effects {
 			if name(e.answer) == series {
@@ -154,14 +155,6 @@ func (answers Answers) Parts() []any {
 		return []any{answers.Table()}
 	}
 	return []any{answers.Table(), answers.Plot()}
-}
-
-func each[T, U any](items []T, f func(T) U) []U {
-	results := make([]U, len(items))
-	for i, item := range items {
-		results[i] = f(item)
-	}
-	return results
 }
 
 // distinct keeps the first of equal values.

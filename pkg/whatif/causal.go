@@ -9,6 +9,7 @@ import (
 
 	"edmlab/pkg/eval"
 	"edmlab/pkg/internal/lsq"
+	"edmlab/pkg/internal/slice"
 	"edmlab/pkg/learn"
 	"edmlab/pkg/learn/boost"
 	"edmlab/pkg/learn/linear"
@@ -70,8 +71,8 @@ func (m *causalModel) compare(w *world, _ care) (comparison, error) {
 	if err != nil {
 		return nil, err
 	}
-	all := upTo(w.before.Len())
-	outcome := crossFit{stacked(columns, w.before, all, w.after, w.moved), c.events, slices.Concat(fold, lsq.Pick(fold, w.moved)), learners}
+	all := slice.UpTo(w.before.Len())
+	outcome := crossFit{stacked(columns, w.before, all, w.after, w.moved), c.events, slices.Concat(fold, slice.Pick(fold, w.moved)), learners}
 	risks, err := outcome.chances()
 	if err != nil {
 		return nil, err
@@ -123,7 +124,7 @@ func (c *influence) checkOverlap(w *world, columns []string, fold []int, learner
 // naive is the effect that the changed columns seem to have when nothing else is
 // held fixed. For a yes-or-no change it comes from the plain difference in shares.
 func naive(w *world, events []bool) (float64, error) {
-	d, target, err := labelled(stacked(w.columns(), w.before, upTo(len(events)), w.after, nil), events)
+	d, target, err := labelled(stacked(w.columns(), w.before, slice.UpTo(len(events)), w.after, nil), events)
 	if err != nil {
 		return 0, err
 	}

@@ -9,6 +9,7 @@ import (
 	"edmlab/pkg/chart"
 	"edmlab/pkg/eval"
 	"edmlab/pkg/frame"
+	"edmlab/pkg/internal/slice"
 )
 
 // Dependence is how the predicted risk follows one column, the others being held
@@ -53,7 +54,7 @@ func (m *RiskModel) Dependence(columns ...string) (Dependences, error) {
 		}
 		d.Curves = slices.Collect(slices.Chunk(risks, len(grid)))
 		for v := range grid {
-			at := slices.Sorted(slices.Values(each(d.Curves, func(curve []float64) float64 { return curve[v] })))
+			at := slices.Sorted(slices.Values(slice.Map(d.Curves, func(curve []float64) float64 { return curve[v] })))
 			d.Mean, d.Lower, d.Upper = append(d.Mean, stat.Mean(at, nil)), append(d.Lower, frame.SortedQuantile(at, 0.1)), append(d.Upper, frame.SortedQuantile(at, 0.9))
 		}
 		all = append(all, d)
@@ -67,7 +68,7 @@ func (l *limit) grid(kind frame.Kind) []float64 {
 	}
 	low, high := l.usual()
 	low, high = max(low, frame.SortedQuantile(l.sorted, 0.05)), min(high, frame.SortedQuantile(l.sorted, 0.95))
-	return slices.Compact(each(upTo(mostLevels), func(i int) float64 { return l.snap(low + (high-low)*float64(i)/(mostLevels-1)) }))
+	return slices.Compact(slice.Map(slice.UpTo(mostLevels), func(i int) float64 { return l.snap(low + (high-low)*float64(i)/(mostLevels-1)) }))
 }
 
 // Table has the columns variable, value, mean risk, low and high.
@@ -84,7 +85,7 @@ func (all Dependences) Table() *frame.Frame {
 // Plot draws each mean with its band, over thirty students' own curves. Those are
 // left out wherever single people are hidden.
 func (all Dependences) Plot() *chart.Figure {
-	grid := chart.Grid("Predicted risk as one column varies", 2, each(all, Dependence.plot)...)
+	grid := chart.Grid("Predicted risk as one column varies", 2, slice.Map(all, Dependence.plot)...)
 	grid.SameY = true
 	return grid.Noted("Predictions, not effects. The band holds the middle 80% of students.")
 }
@@ -95,7 +96,7 @@ func (d Dependence) plot() *chart.Figure {
 	if line.X == nil {
 		return figure.With(chart.Intervals{Labels: d.Values.Labels(), Values: d.Mean, Lower: d.Lower, Upper: d.Upper, Upright: true, Colour: chart.Blue})
 	}
-	for _, student := range sample(upTo(len(d.Curves)), 30) {
+	for _, student := range sample(slice.UpTo(len(d.Curves)), 30) {
 		line.Y, line.Count, line.Colour = d.Curves[student], 1, chart.Grey.Tint(0.35)
 		figure = figure.With(line)
 	}

@@ -14,6 +14,7 @@ import (
 	"edmlab/internal/parallel"
 	"edmlab/pkg/dashboard"
 	"edmlab/pkg/frame"
+	"edmlab/pkg/internal/slice"
 )
 
 const (
@@ -40,11 +41,11 @@ func Explore(model Model, scenarios []string, groups ...string) (*dashboard.Expl
 	} else if about.kind != Prediction {
 		return nil, errors.New("an explorer shows predictions; use Ask for causal answers")
 	}
-	e := exploration{model: model, about: about, bounds: limits{}, rows: sample(upTo(about.rows.Len()), mostExplored)}
+	e := exploration{model: model, about: about, bounds: limits{}, rows: sample(slice.UpTo(about.rows.Len()), mostExplored)}
 	if err := e.addDials(scenarios); err != nil {
 		return nil, err
 	}
-	controls, by := each(e.dials, func(d dial) dashboard.Control { return d.Control }), dashboard.Control{Label: "Split by"}
+	controls, by := slice.Map(e.dials, func(d dial) dashboard.Control { return d.Control }), dashboard.Control{Label: "Split by"}
 	for _, name := range groups[:min(len(groups), dashboard.MostViews/mostSettings)] {
 		levels, err := groupsOf(about, name, e.rows)
 		if err != nil {
@@ -177,7 +178,7 @@ func Nudge(model Model) ([]string, error) {
 		}
 		signs := map[operation]string{add: "+", atMost: "<="}
 		for _, c := range []change{{column, add, l.step()}, {column, atMost, l.snap(l.sorted[len(l.sorted)/2])}} {
-			a, err := answer(model, about, scenario{changes: []change{c}}, limits{name: l}, upTo(about.rows.Len()), checked)
+			a, err := answer(model, about, scenario{changes: []change{c}}, limits{name: l}, slice.UpTo(about.rows.Len()), checked)
 			if err != nil {
 				return nil, err
 			} else if a.Refusal == "" {

@@ -8,6 +8,7 @@ import (
 
 	"edmlab/pkg/chart"
 	"edmlab/pkg/frame"
+	"edmlab/pkg/internal/slice"
 )
 
 // mostLevels of a column are shown apart.
@@ -29,7 +30,7 @@ func groupsOf(about subject, name string, rows []int) ([]group, error) {
 		column = thirds(column)
 	}
 	codes, levels := column.Factor()
-	groups := each(append(slices.Clone(levels), "(missing)"), func(level string) group { return group{column: column.Name(), level: level} })
+	groups := slice.Map(append(slices.Clone(levels), "(missing)"), func(level string) group { return group{column: column.Name(), level: level} })
 	for i, code := range codes {
 		g := &groups[(int(code)+len(groups))%len(groups)]
 		g.rows = append(g.rows, rows[i])
@@ -43,7 +44,7 @@ func groupsOf(about subject, name string, rows []int) ([]group, error) {
 // mostLevels, into one. It adds more until that one is not small itself, since a
 // single hidden group could be worked out from the total.
 func pooled(groups []group, fewest int) []group {
-	order := upTo(len(groups))
+	order := slice.UpTo(len(groups))
 	slices.SortStableFunc(order, func(a, b int) int { return len(groups[a].rows) - len(groups[b].rows) })
 	others := group{column: groups[0].column, level: "(others)"}
 	for i, g := range order {
@@ -59,7 +60,7 @@ func thirds(c *frame.Column) *frame.Column {
 	sorted := c.Sorted()
 	low, high := sorted[len(sorted)/3], sorted[2*len(sorted)/3]
 	low, high = rounded(low, high-low), rounded(high, high-low)
-	codes := each(c.Floats(), func(v float64) int32 { return int32(count(v > low) + count(v > high) - count(math.IsNaN(v))) })
+	codes := slice.Map(c.Floats(), func(v float64) int32 { return int32(count(v > low) + count(v > high) - count(math.IsNaN(v))) })
 	from, to := frame.FormatNumber(low), frame.FormatNumber(high)
 	return frame.Coded(c.Name(), codes, []string{"up to " + from, "over " + from + ", up to " + to, "over " + to})
 }
@@ -91,7 +92,7 @@ func (g group) people(moved []int) (changed, people int) {
 func (answers Answers) split(columns []string, visit func(g group, e effectRow, changed int)) (note string, err error) {
 	for _, a := range answers {
 		for _, name := range columns {
-			groups, err := groupsOf(a.subject, name, upTo(a.Rows))
+			groups, err := groupsOf(a.subject, name, slice.UpTo(a.Rows))
 			if err != nil {
 				return "", err
 			} else if a.Refusal != "" || len(groups) < 2 {
@@ -143,7 +144,7 @@ func (answers Answers) PlotBy(columns ...string) *chart.Figure {
 		return chart.Failed(err)
 	}
 	scenarios = distinct(scenarios)
-	grid := chart.Grid("Change within groups", 1, each(scenarios[:min(6, len(scenarios))], func(scenario string) *chart.Figure {
+	grid := chart.Grid("Change within groups", 1, slice.Map(scenarios[:min(6, len(scenarios))], func(scenario string) *chart.Figure {
 		return answers.forest(scenario, effects[scenario])
 	})...)
 	grid.SameX = true

@@ -11,6 +11,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"edmlab/pkg/frame"
+	"edmlab/pkg/internal/slice"
 	"edmlab/pkg/warning"
 )
 
@@ -109,7 +110,7 @@ func (l lever) moves(index, row, steps int) (moves []move) {
 func (l lever) stops(old, end float64, steps int) (stops []float64) {
 	options := l.taken
 	if options == nil {
-		options = append(each(upTo(steps)[1:], func(step int) float64 { return l.limit.snap(old + (end-old)*float64(step)/float64(steps)) }), end)
+		options = append(slice.Map(slice.UpTo(steps)[1:], func(step int) float64 { return l.limit.snap(old + (end-old)*float64(step)/float64(steps)) }), end)
 	}
 	for _, v := range options {
 		if v != old && min(old, end) <= v && v <= max(old, end) {
@@ -120,7 +121,7 @@ func (l lever) stops(old, end float64, steps int) (stops []float64) {
 	if stops = slices.Compact(stops); len(stops) <= steps {
 		return stops
 	}
-	return each(upTo(steps), func(step int) float64 { return stops[(step+1)*len(stops)/steps-1] })
+	return slice.Map(slice.UpTo(steps), func(step int) float64 { return stops[(step+1)*len(stops)/steps-1] })
 }
 
 func (l lever) describe(row int, v float64) string {

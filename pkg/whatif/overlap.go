@@ -6,6 +6,7 @@ import (
 
 	"edmlab/pkg/frame"
 	"edmlab/pkg/internal/lsq"
+	"edmlab/pkg/internal/slice"
 	"edmlab/pkg/learn"
 	"edmlab/pkg/learn/boost"
 )
@@ -25,10 +26,10 @@ func (w *world) peers() ([]int, error) {
 	changed := w.columns()
 	// A peer has left the subgroup in so far as that is defined by a changed column.
 	lasting := slices.DeleteFunc(slices.Clone(w.where), func(c frame.Condition) bool { return slices.Contains(changed, c.Uses()[0]) })
-	peers, err := meeting(w.before, upTo(w.before.Len()), lasting)
+	peers, err := meeting(w.before, slice.UpTo(w.before.Len()), lasting)
 	for _, c := range w.changes {
 		const mostListed = 30
-		old, arrivals := valuesOf(c.column), lsq.Pick(valuesOf(columnOf(w.after, c.column.Name())), w.moved)
+		old, arrivals := valuesOf(c.column), slice.Pick(valuesOf(columnOf(w.after, c.column.Name())), w.moved)
 		slices.Sort(arrivals)
 		arrivals = slices.CompactFunc(arrivals, same)
 		peers = slices.DeleteFunc(peers, func(row int) bool {
@@ -46,7 +47,7 @@ func (w *world) match(moved, peers []int, columns []string, fold []int, learners
 	chances, err := crossFit{
 		inputs:   stacked(columns, w.after, moved, w.before, peers),
 		events:   slices.Concat(slices.Repeat([]bool{true}, len(moved)), make([]bool, len(peers))),
-		fold:     lsq.Pick(fold, slices.Concat(moved, peers)),
+		fold:     slice.Pick(fold, slices.Concat(moved, peers)),
 		learners: learners,
 	}.chances()
 	if err != nil {

@@ -10,6 +10,7 @@ import (
 	"edmlab/internal/parallel"
 	"edmlab/pkg/frame"
 	"edmlab/pkg/internal/lsq"
+	"edmlab/pkg/internal/slice"
 )
 
 const (
@@ -83,7 +84,7 @@ func (r replica) shifts(w *world) ([]float64, error) {
 	if len(places) == 0 {
 		return shifts, nil
 	}
-	rows := lsq.Pick(r.rows, places)
+	rows := slice.Pick(r.rows, places)
 	scores, err := r.scorer.score(w.after.Take(rows), rows)
 	for i, score := range scores {
 		shifts[rows[i]] = score - r.scores[places[i]]

@@ -9,6 +9,7 @@ import (
 
 	"edmlab/internal/parallel"
 	"edmlab/pkg/frame"
+	"edmlab/pkg/internal/slice"
 )
 
 const (
@@ -142,7 +143,7 @@ func (r *Recourse) crossesTie(moves []move) bool {
 }
 
 func (r *Recourse) try(row int, candidates [][]move) ([]float64, error) {
-	values := each(r.levers, func(l lever) []float64 { return slices.Repeat(l.values[row:row+1], len(candidates)) })
+	values := slice.Map(r.levers, func(l lever) []float64 { return slices.Repeat(l.values[row:row+1], len(candidates)) })
 	for i, moves := range candidates {
 		for _, m := range moves {
 			values[m.lever][i] = m.value
@@ -168,7 +169,7 @@ type Plans struct {
 // four million predictions, it takes the highest risks: never fewer than 2,000.
 func (r *Recourse) All() (*Plans, error) {
 	risks := r.model.study.Risks
-	rows := slices.DeleteFunc(upTo(len(risks)), func(row int) bool { return risks[row] < r.threshold })
+	rows := slices.DeleteFunc(slice.UpTo(len(risks)), func(row int) bool { return risks[row] < r.threshold })
 	slices.SortStableFunc(rows, func(a, b int) int { return cmp.Compare(risks[b], risks[a]) })
 	tried := 1
 	for _, row := range sample(rows, 50) {
@@ -186,12 +187,12 @@ func (r *Recourse) All() (*Plans, error) {
 // List has the columns id, risk, new risk, changes and row, which tells apart the
 // rows of one student. It lists individuals.
 func (p *Plans) List() (*frame.Frame, error) {
-	rows := each(p.Each, func(plan Plan) int { return plan.Row })
+	rows := slice.Map(p.Each, func(plan Plan) int { return plan.Row })
 	list, err := frame.New(
 		p.recourse.model.study.IDs().Take(rows).Named("id"),
-		frame.Numbers("risk", each(p.Each, func(plan Plan) float64 { return plan.Risk })).AsShare(),
-		frame.Numbers("new risk", each(p.Each, func(plan Plan) float64 { return plan.NewRisk })).AsShare(),
-		frame.Texts("changes", each(p.Each, func(plan Plan) string { return cmp.Or(strings.Join(plan.Changes, "; "), noPlan) })),
+		frame.Numbers("risk", slice.Map(p.Each, func(plan Plan) float64 { return plan.Risk })).AsShare(),
+		frame.Numbers("new risk", slice.Map(p.Each, func(plan Plan) float64 { return plan.NewRisk })).AsShare(),
+		frame.Texts("changes", slice.Map(p.Each, func(plan Plan) string { return cmp.Or(strings.Join(plan.Changes, "; "), noPlan) })),
 		p.recourse.model.study.RowNumbers().Take(rows))
 	if err != nil {
 		return nil, err
@@ -202,13 +203,13 @@ func (p *Plans) List() (*frame.Frame, error) {
 // Summary counts the students by the columns that they would have to change.
 func (p *Plans) Summary() *frame.Frame {
 	byColumns := map[string][]int{}
-	names := each(p.Each, func(plan Plan) string { return cmp.Or(strings.Join(plan.Columns, " + "), noPlan) })
+	names := slice.Map(p.Each, func(plan Plan) string { return cmp.Or(strings.Join(plan.Columns, " + "), noPlan) })
 	for i, name := range names {
 		byColumns[name] = append(byColumns[name], i)
 	}
 	names = distinct(names)
 	slices.SortStableFunc(names, func(a, b string) int { return len(byColumns[b]) - len(byColumns[a]) })
-	before, after := each(p.Each, func(plan Plan) float64 { return plan.Risk }), each(p.Each, func(plan Plan) float64 { return plan.NewRisk })
+	before, after := slice.Map(p.Each, func(plan Plan) float64 { return plan.Risk }), slice.Map(p.Each, func(plan Plan) float64 { return plan.NewRisk })
 	rows := frame.Rows("columns to change", "students", "mean risk", "mean new risk")
 	for _, name := range names {
 		rows.Add(name, len(byColumns[name]), meanOver(before, byColumns[name]), meanOver(after, byColumns[name]))

@@ -6,6 +6,7 @@ import (
 
 	"edmlab/pkg/chart"
 	"edmlab/pkg/frame"
+	"edmlab/pkg/internal/slice"
 	"edmlab/pkg/survival"
 )
 
@@ -31,7 +32,7 @@ func Retention(cox *survival.CoxModel, by float64, seed uint64) (Model, error) {
 			rows: rows, seen: rows, inputs: cox.Predictors(), students: true,
 		},
 		units: unitsOf(rows, ""),
-		main:  replica{left, upTo(rows.Len()), before},
+		main:  replica{left, slice.UpTo(rows.Len()), before},
 	}}
 	m.replicate(seed, func(some []int) (scorer, error) {
 		refitted, err := cox.Refit(some)

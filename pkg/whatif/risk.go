@@ -10,7 +10,7 @@ import (
 	"edmlab/internal/parallel"
 	"edmlab/pkg/eval"
 	"edmlab/pkg/frame"
-	"edmlab/pkg/internal/lsq"
+	"edmlab/pkg/internal/slice"
 	"edmlab/pkg/learn"
 	"edmlab/pkg/warning"
 )
@@ -33,7 +33,7 @@ func Risk(study *warning.Study, seed uint64) *RiskModel {
 			rows: study.Rows, seen: study.Rows, inputs: study.Model.Inputs(), students: true, leftOut: study.LeftOut,
 		},
 		units: unitsOf(study.Rows, study.Student),
-		main:  replica{outOfFold{study}, upTo(study.Rows.Len()), study.Risks},
+		main:  replica{outOfFold{study}, slice.UpTo(study.Rows.Len()), study.Risks},
 	}}
 	m.replicate(seed, func(rows []int) (scorer, error) {
 		model, err := study.Refit(rows)
@@ -79,7 +79,7 @@ func (m *RiskModel) Importance(seed uint64) (*eval.Importance, error) {
 	if err != nil {
 		return nil, err
 	}
-	related, risks := eval.Related(inputs), frame.Numbers("", lsq.Pick(m.study.Risks, rows))
+	related, risks := eval.Related(inputs), frame.Numbers("", slice.Pick(m.study.Risks, rows))
 	for _, set := range related { // led by the column that the risk follows most closely
 		slices.SortStableFunc(set, func(a, b string) int {
 			return cmp.Compare(closeness(columnOf(inputs, b), risks), closeness(columnOf(inputs, a), risks))

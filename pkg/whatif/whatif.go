@@ -29,7 +29,7 @@ import (
 
 	"edmlab/pkg/eval"
 	"edmlab/pkg/frame"
-	"edmlab/pkg/internal/lsq"
+	"edmlab/pkg/internal/slice"
 )
 
 // Kind says what an answer means.
@@ -149,7 +149,7 @@ func Ask(scenarios []string, models ...Model) (Answers, error) {
 		}
 		bounds := limitsOf(about, parsed...)
 		for s, scenario := range parsed {
-			if answers[s*len(models)+m], err = answer(model, about, scenario, bounds, upTo(about.rows.Len()), thorough); err != nil {
+			if answers[s*len(models)+m], err = answer(model, about, scenario, bounds, slice.UpTo(about.rows.Len()), thorough); err != nil {
 				return nil, fmt.Errorf("change %q: %w", scenario.text, err)
 			}
 		}
@@ -186,14 +186,6 @@ func (a *Answer) estimate(w *world, rows []int, level care) (err error) {
 	return err
 }
 
-func upTo(n int) []int {
-	rows := make([]int, n)
-	for i := range rows {
-		rows[i] = i
-	}
-	return rows
-}
-
 // sample returns at most limit of the rows, in order, and always the same ones.
 func sample(rows []int, limit int) []int {
 	if len(rows) <= limit {
@@ -201,7 +193,7 @@ func sample(rows []int, limit int) []int {
 	}
 	kept := rand.New(rand.NewPCG(0, 0)).Perm(len(rows))[:limit]
 	slices.Sort(kept)
-	return lsq.Pick(rows, kept)
+	return slice.Pick(rows, kept)
 }
 
 // percent words a share without letting a handful of people be counted from it.

@@ -11,6 +11,7 @@ import (
 
 	"edmlab/internal/parallel"
 	"edmlab/pkg/frame"
+	"edmlab/pkg/internal/slice"
 )
 
 // Coder remembers how a formula was coded, so that new rows get the same columns.
@@ -246,7 +247,7 @@ func Numbers(d *frame.Frame, name string) ([]float64, error) {
 		return c.Floats(), nil
 	}
 	if _, levels := c.Factor(); len(levels) == 0 {
-		return slices.Repeat([]float64{math.NaN()}, d.Len()), nil
+		return slice.NaNs(d.Len()), nil
 	}
 	return nil, notNumbers(c)
 }

@@ -9,6 +9,7 @@ import (
 	"pgregory.net/rapid"
 
 	"edmlab/pkg/frame"
+	"edmlab/pkg/internal/lsq"
 )
 
 func sample() *frame.Frame {
@@ -71,7 +72,8 @@ func TestAliasedColumnsAreNamed(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	aliased := m.DropAliased()
+	kept, _ := lsq.Pack(m.X).Independent()
+	aliased := m.Keep(kept)
 	if m.DropIntercept(); !slices.Equal(aliased, []string{"h=u", "I(2*x + 1)"}) || !slices.Equal(m.Names, []string{"x"}) {
 		t.Errorf("aliased %v, kept %v", aliased, m.Names)
 	}

@@ -12,6 +12,7 @@ import (
 	"edmlab/internal/parallel"
 	"edmlab/pkg/frame"
 	"edmlab/pkg/internal/lsq"
+	"edmlab/pkg/internal/slice"
 )
 
 // InterceptName names the column of ones.
@@ -90,7 +91,7 @@ func (m *Matrix) Keep(columns []int) (dropped []string) {
 			dropped = append(dropped, m.Discreet(j))
 		}
 	}
-	m.X, m.Names, m.Terms, m.recipes = lsq.Pick(m.X, columns), lsq.Pick(m.Names, columns), lsq.Pick(m.Terms, columns), lsq.Pick(m.recipes, columns)
+	m.X, m.Names, m.Terms, m.recipes = slice.Pick(m.X, columns), slice.Pick(m.Names, columns), slice.Pick(m.Terms, columns), slice.Pick(m.recipes, columns)
 	return dropped
 }
 
@@ -110,17 +111,8 @@ func (m *Matrix) Discreet(j int) string {
 	return name
 }
 
-// DropAliased removes and names the columns that earlier ones determine.
-func (m *Matrix) DropAliased() []string {
-	if len(m.X) == 0 {
-		return nil
-	}
-	kept, _ := lsq.Pack(m.X).Independent()
-	return m.Keep(kept)
-}
-
 // DropIntercept removes the column of ones but keeps the coding that goes with
-// it, for models whose baseline is elsewhere. Call it after DropAliased, so that
+// it, for models whose baseline is elsewhere. Call it after [Matrix.Keep], so that
 // constant columns are found.
 func (m *Matrix) DropIntercept() {
 	var kept []int

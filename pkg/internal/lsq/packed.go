@@ -7,6 +7,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"edmlab/internal/parallel"
+	"edmlab/pkg/internal/slice"
 )
 
 const (
@@ -97,7 +98,7 @@ func (p *Packed) Combine(beta []float64) []float64 {
 	if !p.Sparse() {
 		return Combine(p.x, beta, n)
 	}
-	sum, sparseBeta := Combine(Pick(p.x, p.dense), Pick(beta, p.dense), n), Pick(beta, p.sparse)
+	sum, sparseBeta := Combine(slice.Pick(p.x, p.dense), slice.Pick(beta, p.dense), n), slice.Pick(beta, p.sparse)
 	parallel.Blocks(n, p.chunkRows(), func(chunk, from, to int) {
 		rows := p.chunks[chunk]
 		for i := range to - from {
@@ -155,7 +156,7 @@ func (p *Packed) gram(y, scale []float64) *mat.SymDense {
 	if !p.Sparse() {
 		return Gram(append(p.x[:last:last], y), scale)
 	}
-	dense, places := append(Pick(p.x, p.dense), y), append(p.dense[:len(p.dense):len(p.dense)], last)
+	dense, places := append(slice.Pick(p.x, p.dense), y), append(p.dense[:len(p.dense):len(p.dense)], last)
 	gram, corner := mat.NewSymDense(last+1, nil), Gram(dense, scale)
 	for a, i := range places {
 		for b, j := range places[:a+1] {

@@ -11,6 +11,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"edmlab/internal/parallel"
+	"edmlab/pkg/internal/slice"
 	"edmlab/pkg/internal/vec"
 )
 
@@ -36,7 +37,7 @@ type Solution struct {
 func Solve(x [][]float64, y, scale []float64) Solution {
 	r := triangle(append(x[:len(x):len(x)], y), scale)
 	kept, aliased := eliminate(r, len(x))
-	s := Solution{Kept: kept, Aliased: aliased, r: Pick(r, kept)}
+	s := Solution{Kept: kept, Aliased: aliased, r: slice.Pick(r, kept)}
 	s.Beta = s.backSubstitute(r[len(x)][:len(kept)])
 	return s
 }
@@ -62,15 +63,6 @@ func (s Solution) Bread() *mat.SymDense {
 		rows[i] = root.RawTriangular().Data[i*len(rows):][:len(rows)]
 	}
 	return Gram(rows, nil)
-}
-
-// Pick returns the numbered elements of values.
-func Pick[T any](values []T, which []int) []T {
-	picked := make([]T, len(which))
-	for i, j := range which {
-		picked[i] = values[j]
-	}
-	return picked
 }
 
 // Combine returns x·beta for n rows.

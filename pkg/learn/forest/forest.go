@@ -14,10 +14,10 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
-	"slices"
 
 	"edmlab/internal/parallel"
 	"edmlab/pkg/frame"
+	"edmlab/pkg/internal/slice"
 	"edmlab/pkg/learn"
 	"edmlab/pkg/learn/internal/bins"
 	"edmlab/pkg/learn/internal/dtree"
@@ -142,7 +142,7 @@ func (f Forest) grow(p dtree.Problem, coder bins.Coder, keep bool) (*Model, erro
 			planters[worker].plant(&p, f, rand.NewPCG(f.Seed, uint64(from+i)), &results[i])
 		})
 		if f.SkipOutOfBag {
-			m.curve = append(m.curve, slices.Repeat([]float64{math.NaN()}, len(results))...)
+			m.curve = append(m.curve, slice.NaNs(len(results))...)
 		} else {
 			m.curve = append(m.curve, ballot.count(results)...)
 		}

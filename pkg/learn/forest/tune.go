@@ -140,9 +140,6 @@ func (m *Model) curveStage() Stage {
 	return s
 }
 
-// CurvePlot draws [Model.Curve].
-func (m *Model) CurvePlot() *chart.Figure { return m.curveStage().Plot() }
-
 // Table has the forest's settings and out-of-bag error in one row.
 func (m *Model) Table() *frame.Frame {
 	table := frame.Rows("trees", "inputs tried", "fewest in a leaf", errorName(m.coder.Schema))

@@ -19,6 +19,7 @@ import (
 	"edmlab/internal/parallel"
 	"edmlab/pkg/eval"
 	"edmlab/pkg/frame"
+	"edmlab/pkg/internal/slice"
 	"edmlab/pkg/panel"
 	"edmlab/pkg/regress"
 )
@@ -77,7 +78,7 @@ func Run(p panel.Data, seed uint64) (*Study, error) {
 			return nil, err
 		}
 		units, _ := s.Data.Rows.Col(p.Unit) // Window has found it
-		_, w.Lost = units.Take(lost).Compact().Ranks()
+		w.Lost = units.Take(lost).Distinct()
 		if w.rows, w.Units = kept, len(kept)/w.Periods; w.Units == 0 {
 			w.Problem = fmt.Sprintf("no %s is seen in all its periods", p.Unit)
 		} else if w.Units < fewestUnits {
@@ -180,10 +181,7 @@ func (s *Study) scoreByUnit(seed uint64) error {
 			}
 			return fold
 		}
-		all := make([]int, len(units))
-		for i := range all {
-			all[i] = i
-		}
+		all := slice.UpTo(len(units))
 		training := raw
 		training.Rows = raw.Rows.Take(split(all).Train)
 		bounds, err := training.Bounds(tail)
