@@ -47,6 +47,9 @@ func Main(program interface{ Steps() Steps }, setLogger func(Logger)) struct{} {
 		fmt.Fprintln(os.Stderr, "this program runs only as a cell of the edmlab kernel:", err)
 		os.Exit(2)
 	}
+	if plan.Version != version {
+		fail(Returned, "the edmlab program and its library's source are of different versions: build the program again, run \"edmlab install\" and restart the kernel")
+	}
 	if crash, err := os.Create(plan.Dir.Crash()); err == nil {
 		_ = debug.SetCrashOutput(crash, debug.CrashOptions{})
 		_ = crash.Close()

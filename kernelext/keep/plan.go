@@ -17,8 +17,13 @@ import (
 // PlanVariable is the environment variable that holds the path of the plan.
 const PlanVariable = "EDMLAB_PLAN"
 
+// version numbers the meaning of plans and records. An installed kernel may be
+// older than the checkout from which its cells get this package.
+const version = 1
+
 // Plan is what the kernel asks of one process.
 type Plan struct {
+	Version  int // set by Write
 	Dir      Folder
 	Mark     string // starts a Signal in the standard streams
 	Keyboard bool   // signal when something waits for standard input
@@ -88,6 +93,7 @@ func (f Folder) Crash() string { return filepath.Join(string(f), "crash") }
 
 // Write stores a plan and returns its path.
 func (p Plan) Write() (string, error) {
+	p.Version = version
 	name := filepath.Join(string(p.Dir), "plan")
 	return name, writeGob(name, p)
 }
