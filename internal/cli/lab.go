@@ -14,6 +14,12 @@ import (
 	"github.com/spf13/cobra"
 )
 
+// labSettings keeps JupyterLab on this machine, and from asking others for news and updates.
+const labSettings = `{
+	"ServerApp": {"ip": "127.0.0.1"},
+	"LabApp": {"news_url": null, "check_for_updates_class": "jupyterlab.NeverCheckForUpdate", "extension_manager": "readonly"}
+}`
+
 func labCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "lab [DIR] [-- ARG...]",
@@ -53,12 +59,12 @@ func serveLab(command *cobra.Command, lab, dir string, passed []string) error {
 		return err
 	}
 	defer os.RemoveAll(scratch)
-	// Naming a settings file makes Jupyter pass over the user's own, which may switch the token off.
+	// Jupyter's usual settings files may switch the token off, so it is given others.
 	settings := filepath.Join(scratch, "settings.json")
-	if err := os.WriteFile(settings, []byte(`{"ServerApp": {"ip": "127.0.0.1"}}`), 0o600); err != nil {
+	if err := os.WriteFile(settings, []byte(labSettings), 0o600); err != nil {
 		return err
 	}
-	args := []string{"--config=" + settings}
+	args := []string{"--config=" + settings, "--LabApp.config_file=" + settings}
 	if os.Geteuid() == 0 {
 		args = append(args, "--allow-root") // as in most containers
 	}
@@ -67,6 +73,10 @@ func serveLab(command *cobra.Command, lab, dir string, passed []string) error {
 	server := exec.CommandContext(ctx, lab, append(args, passed...)...)
 	server.Dir, server.Stdout, server.Stderr = dir, command.OutOrStdout(), command.ErrOrStderr()
 	server.Env = slices.DeleteFunc(os.Environ(), func(pair string) bool { return strings.HasPrefix(pair, "JUPYTER_TOKEN") })
+	server.Env = append(server.Env, "JUPYTER_CONFIG_DIR="+scratch)
+	if home, err := os.UserHomeDir(); err == nil { // where the theme and the like are remembered
+		server.Env = append([]string{"JUPYTERLAB_SETTINGS_DIR=" + filepath.Join(home, ".jupyter", "lab", "user-settings")}, server.Env...)
+	}
 	// Let it stop its kernels. Windows has no such signal, but has passed on the Ctrl-C.
 	server.Cancel, server.WaitDelay = func() error { return server.Process.Signal(syscall.SIGTERM) }, 15*time.Second
 	if err := server.Run(); err != nil && ctx.Err() == nil {

@@ -27,7 +27,7 @@ func TestLabAsksForATokenWhateverTheUsersSettings(t *testing.T) {
 		t.Skip("a test cannot press Ctrl-C on Windows")
 	}
 	d := newDesk(t)
-	for _, name := range []string{"jupyter_server_config.json", "jupyter_lab_config.json"} {
+	for _, name := range []string{"jupyter_config.json", "jupyter_server_config.json", "jupyter_lab_config.json"} {
 		d.write("config/"+name, `{"IdentityProvider": {"token": ""}, "ServerApp": {"token": ""}}`)
 	}
 	d.env = []string{"JUPYTER_CONFIG_DIR=" + filepath.Join(d.dir, "config"), "JUPYTER_DATA_DIR=" + filepath.Join(d.dir, "jupyter")}
