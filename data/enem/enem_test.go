@@ -16,15 +16,9 @@ import (
 
 	"edmlab/data/enem"
 	"edmlab/data/simulate"
+	"edmlab/internal/testenv"
 	"edmlab/pkg/frame"
 )
-
-func must[T any](v T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return v
-}
 
 func write(t *testing.T, path string, content []byte) {
 	t.Helper()
@@ -36,7 +30,7 @@ func write(t *testing.T, path string, content []byte) {
 var small = simulate.Exam{Schools: 12, Candidates: 500, Leavers: 0.2, Seed: 1}
 
 func Example() {
-	exam := must(enem.Simulate(small, 2018, 2019))
+	exam := testenv.Must(enem.Simulate(small, 2018, 2019))
 	fmt.Println(exam.Funnel[0].In, "candidates:", exam.Schools.Names()[:5])
 	// Output: 1000 candidates: [school year students state score]
 }
@@ -72,15 +66,15 @@ func zipped(members map[string][]byte) []byte {
 	var archive bytes.Buffer
 	w := zip.NewWriter(&archive)
 	for name, content := range members {
-		must(must(w.Create(name)).Write(content))
+		testenv.Must(testenv.Must(w.Create(name)).Write(content))
 	}
-	must(0, w.Close())
+	testenv.Must(0, w.Close())
 	return archive.Bytes()
 }
 
 func TestFilesAsPublishedGiveThePanelOfMemory(t *testing.T) {
 	dir, build := folder(t)
-	read := func(name string) []byte { return must(os.ReadFile(filepath.Join(dir, "2018", name))) }
+	read := func(name string) []byte { return testenv.Must(os.ReadFile(filepath.Join(dir, "2018", name))) }
 	teachers := bytes.SplitAfter(read("DOCENTES_NORDESTE.CSV"), []byte("\n"))
 	write(t, filepath.Join(dir, "microdados_enem2018.zip"), zipped(map[string][]byte{
 		"DADOS/MICRODADOS_ENEM_2018.csv": bytes.ReplaceAll(read("MICRODADOS_ENEM_2018.csv"), []byte("Natal"), []byte("S\xe3o Lu\xeds")),
@@ -90,11 +84,11 @@ func TestFilesAsPublishedGiveThePanelOfMemory(t *testing.T) {
 		"DADOS/ESCOLAS.CSV":      bytes.Replace(read("ESCOLAS.CSV"), []byte("CO_ENTIDADE"), []byte("PK_COD_ENTIDADE"), 1),
 		"DADOS/DOCENTES_SUL.CSV": bytes.Join(teachers[:100], nil), "DADOS/DOCENTES_CO.CSV": bytes.Join(slices.Delete(slices.Clone(teachers), 1, 100), nil),
 	}))
-	must(0, os.RemoveAll(filepath.Join(dir, "2018")))
-	want := must(enem.Simulate(small, 2017, 2019))
+	testenv.Must(0, os.RemoveAll(filepath.Join(dir, "2018")))
+	want := testenv.Must(enem.Simulate(small, 2017, 2019))
 	for run := range 3 {
 		if run == 2 {
-			must(0, os.Truncate(filepath.Join(dir, "edmlab-panel", "schools.parquet"), 100))
+			testenv.Must(0, os.Truncate(filepath.Join(dir, "edmlab-panel", "schools.parquet"), 100))
 		}
 		exam, _, err := build()
 		if err != nil || exam.Reused != (run == 1) {
@@ -107,7 +101,7 @@ func TestFilesAsPublishedGiveThePanelOfMemory(t *testing.T) {
 func TestABadYearIsNamedAndTheOthersAreKept(t *testing.T) {
 	dir, build := folder(t)
 	path := filepath.Join(dir, "2019", "MICRODADOS_ENEM_2019.csv")
-	good := must(os.ReadFile(path))
+	good := testenv.Must(os.ReadFile(path))
 	renamed := bytes.Replace(good, []byte("NU_NOTA_MT"), []byte("MATEMATICA"), 1)
 	archive := zipped(map[string][]byte{"MICRODADOS_ENEM_2019.csv": good})
 	for _, c := range []struct {
@@ -130,7 +124,7 @@ func TestABadYearIsNamedAndTheOthersAreKept(t *testing.T) {
 	if err != nil || scanned != 1 {
 		t.Fatalf("scanned %d years: %v", scanned, err)
 	}
-	same(t, exam, must(enem.Simulate(small, 2017, 2019)))
+	same(t, exam, testenv.Must(enem.Simulate(small, 2017, 2019)))
 
 	write(t, filepath.Join(dir, "columns.toml"), []byte("[[exam]]\ncolumns = { maths = \"MATEMATICA\" }\n"))
 	if _, _, err := build(); err == nil || !strings.Contains(err.Error(), `no variable "maths"`) {
@@ -171,23 +165,23 @@ func TestAYearByHand(t *testing.T) {
 3|ana|4|1|1|0|1|0114M011|0|0|0|0|0|0|0|0|1|0
 `))
 	}
-	exam := must(enem.Folder{Dir: dir, LeastStudents: 1}.Build(context.Background()))
+	exam := testenv.Must(enem.Folder{Dir: dir, LeastStudents: 1}.Build(context.Background()))
 	for name, want := range map[string]float64{
 		"students": 3, "score": 500, "income per capita": 0.25, "mother's education": 28.0 / 3, "father's education": 10.5, "age": 18,
 		"share girls": 2.0 / 3, "share white": 1.0 / 3, "student computers": 9, "teachers": 2, "teacher education": 15, "schools per teacher": 1.5,
 		"trained for subject": 0.5, "pedagogical training": 0.5, "teaching sciences": 0.5, "teaching humanities": 0, "masters": 0.5, "no degree": 0.5, "workload": 0.5,
 	} {
-		if got := must(exam.Schools.Floats(name))[0]; !(math.Abs(got-want) < 1e-12) {
+		if got := testenv.Must(exam.Schools.Floats(name))[0]; !(math.Abs(got-want) < 1e-12) {
 			t.Errorf("%s is %v, want %v", name, got, want)
 		}
 	}
-	if lost := must(exam.Funnel.Table().Floats("left out")); !slices.Equal(lost, []float64{2, 2, 2, 2, 2, 2, 0, 2, 2}) {
+	if lost := testenv.Must(exam.Funnel.Table().Floats("left out")); !slices.Equal(lost, []float64{2, 2, 2, 2, 2, 2, 0, 2, 2}) {
 		t.Errorf("funnel\n%v", exam.Funnel.Table())
 	}
 	if want := (enem.Counts{Year: 2018, Candidates: 12, SchoolsBefore: 5, StudentsBefore: 11, Schools: 2, Students: 4, Teachers: 2}); exam.Years[0] != want {
 		t.Errorf("counts %+v", exam.Years[0])
 	}
-	if trained := must(must(exam.Schools.Filter(frame.Col("school").Is("3"))).Floats("trained for subject")); trained[0] != 0 {
+	if trained := testenv.Must(testenv.Must(exam.Schools.Filter(frame.Col("school").Is("3"))).Floats("trained for subject")); trained[0] != 0 {
 		t.Errorf("a mathematician who teaches physics: %v", trained)
 	}
 }

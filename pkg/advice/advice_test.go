@@ -11,20 +11,14 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"edmlab/data/simulate"
+	"edmlab/internal/testenv"
 	"edmlab/pkg/advice"
 	"edmlab/pkg/frame"
 	"edmlab/pkg/school"
 )
 
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
-
 func advise(d *frame.Frame) *advice.Report {
-	return must(advice.Adviser{}.Advise(must(school.Roles{}.Read(d))))
+	return testenv.Must(advice.Adviser{}.Advise(testenv.Must(school.Roles{}.Read(d))))
 }
 
 // A group is some pupils who share their values, of whom some fail.
@@ -62,7 +56,7 @@ func ExampleAdviser() {
 func TestShuffledOutcomesGiveNoAdviceAboutOutcomes(t *testing.T) {
 	d, random, empty := simulate.School(560, 1), rand.New(rand.NewPCG(7, 0)), 0
 	for range 100 {
-		if len(aboutOutcomes(advise(must(d.With(must(d.Col("Status")).Take(random.Perm(d.Len()))))))) == 0 {
+		if len(aboutOutcomes(advise(testenv.Must(d.With(testenv.Must(d.Col("Status")).Take(random.Perm(d.Len()))))))) == 0 {
 			empty++
 		}
 	}
@@ -81,7 +75,7 @@ func TestAPlantedEffectGivesItsAdvice(t *testing.T) {
 				status[i] = "failed"
 			}
 		}
-		report := advise(must(d.With(frame.Ints("study hours", hours), frame.Categories("Status", status))))
+		report := advise(testenv.Must(d.With(frame.Ints("study hours", hours), frame.Categories("Status", status))))
 		if slices.ContainsFunc(report.For(advice.Pupils), func(item advice.Item) bool { return strings.Contains(item.Advice, "time to study") }) {
 			found++
 		}
@@ -128,7 +122,7 @@ func TestNobodyIsAdvisedToChangeWhatIsGiven(t *testing.T) {
 	if len(report.Items) != 3 || len(report.For(advice.Managers)) != 3 {
 		t.Errorf("%+v", report.Items)
 	}
-	records := must(school.Roles{}.Read(simulate.School(30, 1)))
+	records := testenv.Must(school.Roles{}.Read(simulate.School(30, 1)))
 	_, err := advice.Adviser{Rules: advice.Rules{{When: school.Income, For: advice.Families, Advice: "Earn more."}}}.Advise(records)
 	if err == nil || !strings.Contains(err.Error(), "unable to change") {
 		t.Error(err)
@@ -140,7 +134,7 @@ func TestAPupilWithManyRowsCountsOnce(t *testing.T) {
 	for pupil := range 30 { // 8 of 15 against 5 of 15 is no finding, however often it is written
 		groups = append(groups, group{20, map[bool]int{true: 20}[pupil < 13], []any{fmt.Sprint("P", pupil), map[bool]int{true: 9, false: 1}[pupil < 8 || pupil > 22]}})
 	}
-	report := must(advice.Adviser{}.Advise(must(school.Roles{ID: "pupil"}.Read(table([]string{"pupil", "absences"}, groups...)))))
+	report := testenv.Must(advice.Adviser{}.Advise(testenv.Must(school.Roles{ID: "pupil"}.Read(table([]string{"pupil", "absences"}, groups...)))))
 	if g := report.Gaps[0]; g.N != 15 || len(report.Items) > 0 {
 		t.Errorf("%+v", g)
 	}
@@ -153,14 +147,14 @@ func TestBriefKeepsEachPieceOfAdviceAndEscapesText(t *testing.T) {
 	}
 	// Ten pupils who pass blur the gap on absences, which thus comes last.
 	report := advise(table(names, group{60, 40, high}, group{60, 6, low}, group{10, 0, append([]any{9}, low[1:]...)}))
-	shown := must(report.Brief(advice.Managers).Display(5))
+	shown := testenv.Must(report.Brief(advice.Managers).Display(5))
 	if page := shown["text/html"]; strings.Contains(page, "<script") || strings.Contains(page, "<b>") || strings.Count(page, "Failing goes with") != 6 {
 		t.Error(page)
 	}
 	if text := shown["text/plain"]; !strings.Contains(text, "Follow up repeated absences") || !strings.Contains(text, "has 3 more") {
 		t.Error(text)
 	}
-	if text := must(report.Brief(advice.Managers).Display(100))["text/plain"]; strings.Contains(text, "Failing goes with") {
+	if text := testenv.Must(report.Brief(advice.Managers).Display(100))["text/plain"]; strings.Contains(text, "Failing goes with") {
 		t.Error("groups under the minimum are shown: ", text)
 	}
 }

@@ -11,6 +11,7 @@ import (
 	"pgregory.net/rapid"
 
 	"edmlab/data/simulate"
+	"edmlab/internal/testenv"
 	"edmlab/pkg/analogy"
 	"edmlab/pkg/chart"
 	"edmlab/pkg/frame"
@@ -18,20 +19,13 @@ import (
 	"edmlab/pkg/regress"
 )
 
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
-
 // table reads rows written between semicolons, with commas between cells.
 func table(text string) *frame.Frame {
 	var records [][]string
 	for row := range strings.SplitSeq(text, ";") {
 		records = append(records, strings.Split(row, ","))
 	}
-	return must(frame.FromRecords(records))
+	return testenv.Must(frame.FromRecords(records))
 }
 
 var (
@@ -63,8 +57,8 @@ func everyMethod() []analogy.Method {
 }
 
 func predictions(d *frame.Frame, roles analogy.Columns, target string, methods ...analogy.Method) []float64 {
-	trial := must(analogy.Backtest{Methods: methods, Target: target}.Run(must(analogy.NewPanel(d, roles))))
-	return must(trial.Forecasts().Floats("prediction"))
+	trial := testenv.Must(analogy.Backtest{Methods: methods, Target: target}.Run(testenv.Must(analogy.NewPanel(d, roles))))
+	return testenv.Must(trial.Forecasts().Floats("prediction"))
 }
 
 func TestForecastsWorkedByHand(t *testing.T) {
@@ -96,7 +90,7 @@ func TestAdaptationRecoversAnExactLaw(t *testing.T) {
 		}
 	}
 	d := rows.Table("")
-	want := must(must(d.Filter(frame.Col("t").Equals(4))).Floats("y"))
+	want := testenv.Must(testenv.Must(d.Filter(frame.Col("t").Equals(4))).Floats("y"))
 	if got := predictions(d, roles, "", analogy.Analogy{Adapt: true}); !floats.EqualApprox(got, want, 1e-10) {
 		t.Errorf("got %v, want %v", got, want)
 	}
@@ -104,16 +98,16 @@ func TestAdaptationRecoversAnExactLaw(t *testing.T) {
 
 func TestRegressionIsLeastSquaresOnTheLaggedTable(t *testing.T) {
 	d := simulate.Schools(8, 5, 1)
-	y := must(d.Floats("pass rate"))
+	y := testenv.Must(d.Floats("pass rate"))
 	last, mean := make([]float64, len(y)), make([]float64, len(y))
 	for i := range y {
 		if last[i], mean[i] = math.NaN(), math.NaN(); i%5 > 0 {
 			last[i], mean[i] = y[i-1], floats.Sum(y[i-i%5:i])/float64(i%5)
 		}
 	}
-	lagged := must(d.With(frame.Numbers("last", last), frame.Numbers("mean", mean)))
-	fit := must(regress.OLS{}.Fit(must(lagged.Filter(frame.Col("year").Below(2015))), "pass rate ~ last + mean + spending + poverty + enrolment"))
-	want := must(fit.Predict(must(lagged.Filter(frame.Col("year").Equals(2015))))).Fit
+	lagged := testenv.Must(d.With(frame.Numbers("last", last), frame.Numbers("mean", mean)))
+	fit := testenv.Must(regress.OLS{}.Fit(testenv.Must(lagged.Filter(frame.Col("year").Below(2015))), "pass rate ~ last + mean + spending + poverty + enrolment"))
+	want := testenv.Must(fit.Predict(testenv.Must(lagged.Filter(frame.Col("year").Equals(2015))))).Fit
 	if got := predictions(d, schools, "", analogy.Regression{}); !floats.EqualApprox(got, want, 1e-9) {
 		t.Errorf("got %v, want %v", got, want)
 	}
@@ -122,14 +116,14 @@ func TestRegressionIsLeastSquaresOnTheLaggedTable(t *testing.T) {
 func TestNoForecastSeesItsOwnOutcomeOrALaterPeriod(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		seed, target := rapid.Uint64().Draw(t, "seed"), float64(rapid.IntRange(2012, 2016).Draw(t, "target"))
-		d := must(simulate.Gaps(simulate.Schools(8, 6, seed), 0.05, seed, "school", "year"))
-		spoilt := must(d.Derive("pass rate", frame.If(frame.Col("year").AtLeast(target), frame.Num(-999), frame.Col("pass rate"))))
-		spoilt = must(spoilt.Derive("spending", frame.If(frame.Col("year").Above(target), frame.Num(1e6), frame.Col("spending"))))
-		spoilt = must(spoilt.Sort(frame.Desc("poverty")))
+		d := testenv.Must(simulate.Gaps(simulate.Schools(8, 6, seed), 0.05, seed, "school", "year"))
+		spoilt := testenv.Must(d.Derive("pass rate", frame.If(frame.Col("year").AtLeast(target), frame.Num(-999), frame.Col("pass rate"))))
+		spoilt = testenv.Must(spoilt.Derive("spending", frame.If(frame.Col("year").Above(target), frame.Num(1e6), frame.Col("spending"))))
+		spoilt = testenv.Must(spoilt.Sort(frame.Desc("poverty")))
 		var tables [2][]float64
 		for i, d := range []*frame.Frame{d, spoilt} {
-			forecasts := must(analogy.Backtest{Methods: everyMethod(), Target: fmt.Sprint(target)}.Run(must(analogy.NewPanel(d, schools)))).Forecasts()
-			tables[i] = slices.Concat(must(forecasts.Floats("prediction")), must(forecasts.Floats("upper")))
+			forecasts := testenv.Must(analogy.Backtest{Methods: everyMethod(), Target: fmt.Sprint(target)}.Run(testenv.Must(analogy.NewPanel(d, schools)))).Forecasts()
+			tables[i] = slices.Concat(testenv.Must(forecasts.Floats("prediction")), testenv.Must(forecasts.Floats("upper")))
 		}
 		if !floats.Same(tables[0], tables[1]) {
 			t.Fatalf("the future changed a forecast or its interval:\n%v\n%v", tables[0], tables[1])
@@ -138,13 +132,13 @@ func TestNoForecastSeesItsOwnOutcomeOrALaterPeriod(t *testing.T) {
 }
 
 func TestBacktestScoresCommonRows(t *testing.T) {
-	panel := must(analogy.NewPanel(table("u,t,y,x;A,1,10,1;A,2,12,5;A,3,11,2;A,4,15,6"), roles))
-	trial := must(analogy.Backtest{Methods: []analogy.Method{analogy.Trend, analogy.LastValue, analogy.Analogy{}, analogy.Regression{}}}.Run(panel))
+	panel := testenv.Must(analogy.NewPanel(table("u,t,y,x;A,1,10,1;A,2,12,5;A,3,11,2;A,4,15,6"), roles))
+	trial := testenv.Must(analogy.Backtest{Methods: []analogy.Method{analogy.Trend, analogy.LastValue, analogy.Analogy{}, analogy.Regression{}}}.Run(panel))
 	// Years 3 and 4 are 11 and 15. Analogy says 10 and 12, last value 12 and 11, trend 14 and 12.
-	if got := must(trial.Table().Floats("mae")); !floats.EqualApprox(got, []float64{2, 2.5, 3}, 1e-12) || !strings.Contains(trial.Notes[0], "regression is not ranked") {
+	if got := testenv.Must(trial.Table().Floats("mae")); !floats.EqualApprox(got, []float64{2, 2.5, 3}, 1e-12) || !strings.Contains(trial.Notes[0], "regression is not ranked") {
 		t.Errorf("got %v", trial.Table())
 	}
-	if shown := must(trial.Table().Display(5))["text/plain"]; strings.Contains(shown, "last value") {
+	if shown := testenv.Must(trial.Table().Display(5))["text/plain"]; strings.Contains(shown, "last value") {
 		t.Errorf("a report shows the errors of one unit:\n%s", shown)
 	}
 	if got := trial.Verdict("analogy"); !strings.Contains(got, "analogy beat") || !strings.Contains(got, "1 of 2; units: 1 of 1") {
@@ -153,7 +147,7 @@ func TestBacktestScoresCommonRows(t *testing.T) {
 }
 
 func TestIntervalsHoldAboutNineInTen(t *testing.T) {
-	trial := must(analogy.Backtest{Methods: everyMethod()[:4]}.Run(must(analogy.NewPanel(simulate.Schools(300, 15, 1), schools))))
+	trial := testenv.Must(analogy.Backtest{Methods: everyMethod()[:4]}.Run(testenv.Must(analogy.NewPanel(simulate.Schools(300, 15, 1), schools))))
 	for _, s := range trial.Scores {
 		if !(math.Abs(s.Coverage-90) < 5) {
 			t.Errorf("%s covers %.1f%%", s.Method, s.Coverage)
@@ -162,13 +156,13 @@ func TestIntervalsHoldAboutNineInTen(t *testing.T) {
 }
 
 func TestChangedCausesMoveTheForecast(t *testing.T) {
-	panel := must(analogy.NewPanel(table(worked), roles))
+	panel := testenv.Must(analogy.NewPanel(table(worked), roles))
 	rows, known, err := panel.Target("")
 	if err != nil || rows.Len() != 3 || known.Len() != 7 {
 		t.Fatal(rows, known, err)
 	}
 	for causes, want := range map[[2]float64]float64{{10, 1}: 50, {12, 5}: 56, {13, 2}: 60} {
-		changed := must(rows.With(frame.Numbers("x", []float64{causes[0], 9, 1}), frame.Numbers("z", []float64{causes[1], 8, 3.5})))
+		changed := testenv.Must(rows.With(frame.Numbers("x", []float64{causes[0], 9, 1}), frame.Numbers("z", []float64{causes[1], 8, 3.5})))
 		if got, _, err := panel.ForecastFrom("", changed, analogy.Analogy{}); err != nil || got[0] != want {
 			t.Errorf("%v: got %v and %v, want %v", causes, got, err, want)
 		}
@@ -186,7 +180,7 @@ func TestPeriodsAreInOrderOfTime(t *testing.T) {
 }
 
 func TestTotalsBecomeRates(t *testing.T) {
-	panel := must(analogy.NewPanel(table("t,y,x,pupils;1,30,400,40;2,10,300,20"), analogy.Columns{Period: "t", Outcome: "y", Per: "pupils"}))
+	panel := testenv.Must(analogy.NewPanel(table("t,y,x,pupils;1,30,400,40;2,10,300,20"), analogy.Columns{Period: "t", Outcome: "y", Per: "pupils"}))
 	if got := panel.ByPeriod().Records(); fmt.Sprint(got) != "[[t y x n] [1 75 10 1] [2 50 15 1]]" {
 		t.Error(got)
 	}
@@ -214,20 +208,20 @@ func TestBadPanelsAreExplained(t *testing.T) {
 			t.Errorf("%s: got %v, want %q", text, err, want)
 		}
 	}
-	if _, err := (analogy.Analogy{Specific: []string{"Y=1"}}).Explain(must(analogy.NewPanel(table(worked), roles)), ""); err == nil {
+	if _, err := (analogy.Analogy{Specific: []string{"Y=1"}}).Explain(testenv.Must(analogy.NewPanel(table(worked), roles)), ""); err == nil {
 		t.Error("the outcome adjusted its own forecast")
 	}
 }
 
 func TestGroupingFindsAtypicalUnitsAndRules(t *testing.T) {
 	d := table("u,t,y,x;A,1,9,9;B,1,8,8;C,1,7,1;D,1,1,7;E,1,2,2;F,1,3,1")
-	g := must(analogy.NewPanel(d, roles)).Grouping()
+	g := testenv.Must(analogy.NewPanel(d, roles)).Grouping()
 	if good, bad, _ := g.Atypical("x"); fmt.Sprint(good, bad, g.Rules().Leaves[0]) != "[C] [D] {[x above] y above [A B]}" {
 		t.Error(good, bad, g.Rules().Leaves)
 	}
 	harmful := roles
 	harmful.Harmful = []string{"x"}
-	if good, bad, _ := must(analogy.NewPanel(d, harmful)).Grouping().Atypical("x"); fmt.Sprint(good, bad) != "[A B] [E F]" {
+	if good, bad, _ := testenv.Must(analogy.NewPanel(d, harmful)).Grouping().Atypical("x"); fmt.Sprint(good, bad) != "[A B] [E F]" {
 		t.Error(good, bad)
 	}
 }
@@ -235,11 +229,11 @@ func TestGroupingFindsAtypicalUnitsAndRules(t *testing.T) {
 func TestEveryResultShowsAndReportsNameNoUnit(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		d := simulate.Schools(rapid.IntRange(1, 7).Draw(t, "units"), rapid.IntRange(2, 4).Draw(t, "periods"), 1)
-		panel, err := analogy.NewPanel(must(simulate.Gaps(d, 0.1, rapid.Uint64().Draw(t, "seed"), "school", "year")), schools)
+		panel, err := analogy.NewPanel(testenv.Must(simulate.Gaps(d, 0.1, rapid.Uint64().Draw(t, "seed"), "school", "year")), schools)
 		if err != nil {
 			t.Skip(err)
 		}
-		trial, accounts, g := must(analogy.Backtest{Methods: everyMethod()}.Run(panel)), must(analogy.Analogy{}.Explain(panel, "")), panel.Grouping()
+		trial, accounts, g := testenv.Must(analogy.Backtest{Methods: everyMethod()}.Run(panel)), testenv.Must(analogy.Analogy{}.Explain(panel, "")), panel.Grouping()
 		tables := []*frame.Frame{panel.ByPeriod(), trial.Table(), trial.ByUnit(), trial.Forecasts(), trial.Overall(), accounts.Table(), g.Table(), g.Rules().Table(), g.Rules().Members()}
 		figures := []*chart.Figure{panel.TrendPlot(), panel.Dashboard(), trial.Plot(), g.Rules().Plot()}
 		if one, err := accounts.Of(""); err == nil {
@@ -247,11 +241,11 @@ func TestEveryResultShowsAndReportsNameNoUnit(t *testing.T) {
 		}
 		var report string
 		for _, table := range tables {
-			report += fmt.Sprint(must(table.Display(5)))
+			report += fmt.Sprint(testenv.Must(table.Display(5)))
 		}
 		for _, figure := range figures {
-			must(figure.Display(0))
-			report += fmt.Sprint(must(figure.Display(5)))
+			testenv.Must(figure.Display(0))
+			report += fmt.Sprint(testenv.Must(figure.Display(5)))
 		}
 		if at := strings.Index(report, "School "); at >= 0 {
 			t.Fatalf("a report names a unit: %s", report[max(0, at-100):at+20])
@@ -261,15 +255,15 @@ func TestEveryResultShowsAndReportsNameNoUnit(t *testing.T) {
 
 func TestUnnamedCausesLeaveOutCodesConstantsAndMostlyEmptyColumns(t *testing.T) {
 	d := table("u,t,y,x,same,old,late;A,1,5,1,7,3,1;A,2,6,2,7,,2;A,3,7,4,7,,3;A,4,,3,7,,")
-	d = must(d.With(frame.Categories("code", []string{"101", "101", "102", "102"})))
-	panel := must(analogy.NewPanel(d, roles))
+	d = testenv.Must(d.With(frame.Categories("code", []string{"101", "101", "102", "102"})))
+	panel := testenv.Must(analogy.NewPanel(d, roles))
 	notes := strings.Join(panel.Notes, " ")
 	if !slices.Equal(panel.Columns.Causes, []string{"x"}) || !strings.Contains(notes, "amounts: code.") ||
 		!strings.Contains(notes, "same (constant), old (mostly empty), late (mostly empty in the last period)") {
 		t.Errorf("causes %v: %s", panel.Columns.Causes, notes)
 	}
 	named := analogy.Columns{Unit: "u", Period: "t", Outcome: "y", Causes: []string{"x", "old"}}
-	if got := must(analogy.NewPanel(d, named)).Columns.Causes; !slices.Equal(got, named.Causes) {
+	if got := testenv.Must(analogy.NewPanel(d, named)).Columns.Causes; !slices.Equal(got, named.Causes) {
 		t.Errorf("named causes became %v", got)
 	}
 }

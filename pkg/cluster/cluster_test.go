@@ -13,16 +13,10 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"edmlab/internal/testenv"
 	"edmlab/pkg/cluster"
 	"edmlab/pkg/frame"
 )
-
-func must[T any](v T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return v
-}
 
 func TestAgainstR(t *testing.T) {
 	var want struct {
@@ -33,25 +27,25 @@ func TestAgainstR(t *testing.T) {
 		}
 		Inertia float64
 	}
-	if err := json.Unmarshal(must(os.ReadFile("testdata/reference.json")), &want); err != nil {
+	if err := json.Unmarshal(testenv.Must(os.ReadFile("testdata/reference.json")), &want); err != nil {
 		t.Fatal(err)
 	}
 	for linkage, r := range want.Trees {
-		tree := must(cluster.Hierarchical{Linkage: cluster.Linkage(linkage)}.Fit(want.Rows))
+		tree := testenv.Must(cluster.Hierarchical{Linkage: cluster.Linkage(linkage)}.Fit(want.Rows))
 		for i, m := range tree.Merges {
 			if math.Abs(m.Height-r.Heights[i]) > 1e-9 {
 				t.Errorf("linkage %d, merge %d at %v; R has %v", linkage, i, m.Height, r.Heights[i])
 			}
 		}
 		// Equal silhouettes show equal partitions, however they are numbered.
-		if widths := must(cluster.Silhouette(want.Rows, must(tree.Cut(3)).Labels)); !floats.EqualApprox(widths, r.Widths, 1e-9) {
+		if widths := testenv.Must(cluster.Silhouette(want.Rows, testenv.Must(tree.Cut(3)).Labels)); !floats.EqualApprox(widths, r.Widths, 1e-9) {
 			t.Errorf("linkage %d: silhouettes %v; R has %v", linkage, widths, r.Widths)
 		}
-		if text := must(tree.Plot().Display(0))["text/plain"]; !strings.Contains(text, "Rows in the branch") {
+		if text := testenv.Must(tree.Plot().Display(0))["text/plain"]; !strings.Contains(text, "Rows in the branch") {
 			t.Error(text)
 		}
 	}
-	if got := must(cluster.KMeans{K: 3}.Fit(want.Rows)).Inertia; math.Abs(got-want.Inertia) > 1e-8 {
+	if got := testenv.Must(cluster.KMeans{K: 3}.Fit(want.Rows)).Inertia; math.Abs(got-want.Inertia) > 1e-8 {
 		t.Errorf("inertia %v; R has %v", got, want.Inertia)
 	}
 }
@@ -62,32 +56,32 @@ func blobs(n int) *frame.Frame {
 	for i := range x {
 		x[i], y[i] = random.NormFloat64()+float64(i%3)*20, 100*(random.NormFloat64()+float64(i%3%2)*20)
 	}
-	return must(frame.New(frame.Numbers("x", x), frame.Numbers("y", y)))
+	return testenv.Must(frame.New(frame.Numbers("x", x), frame.Numbers("y", y)))
 }
 
 func TestProfilerFindsPlantedClustersOnAnyCoreCount(t *testing.T) {
 	d := blobs(12_000) // past both samples
 	for _, tree := range []*cluster.Hierarchical{nil, {}} {
-		p := must(cluster.Profiler{Hierarchical: tree}.Fit(d))
+		p := testenv.Must(cluster.Profiler{Hierarchical: tree}.Fit(d))
 		if !slices.Equal(p.Sizes, []int{4000, 4000, 4000}) || p.Structure() != "strong" {
 			t.Errorf("sizes %v, structure %s", p.Sizes, p.Structure())
 		}
 	}
-	many := must(cluster.Profiler{K: 7}.Fit(d))
+	many := testenv.Must(cluster.Profiler{K: 7}.Fit(d))
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
-	if one := must(cluster.Profiler{K: 7}.Fit(d)); !slices.Equal(one.Labels, many.Labels) {
+	if one := testenv.Must(cluster.Profiler{K: 7}.Fit(d)); !slices.Equal(one.Labels, many.Labels) {
 		t.Error("the clusters depend on the core count")
 	}
 }
 
 func TestProfilerOnAwkwardData(t *testing.T) {
-	d := must(frame.New(frame.Numbers("a", []float64{1, 2, 9, math.NaN()}), frame.Numbers("flat", []float64{.1, .1, .1, .1}),
+	d := testenv.Must(frame.New(frame.Numbers("a", []float64{1, 2, 9, math.NaN()}), frame.Numbers("flat", []float64{.1, .1, .1, .1}),
 		frame.Numbers("b", []float64{2, 1, 8, 3}), frame.Numbers("c", []float64{0, 1, 7, 3}), frame.Numbers("d", []float64{0, 1, 9, 3})))
-	p := must(cluster.Profiler{}.Fit(d))
+	p := testenv.Must(cluster.Profiler{}.Fit(d))
 	if text := p.Table().String(); !p.Column().Missing(3) || !strings.Contains(text, "constant: flat") || !slices.Equal(p.Sizes, []int{2, 1}) {
 		t.Error(text)
 	}
-	if text := must(p.Table().Display(5))["text/plain"]; strings.Contains(text, "against") {
+	if text := testenv.Must(p.Table().Display(5))["text/plain"]; strings.Contains(text, "against") {
 		t.Errorf("small clusters are described: %s", text)
 	}
 	if _, err := (cluster.Profiler{K: 4}).Fit(d); err == nil {
@@ -102,10 +96,10 @@ func TestProfilerOnAwkwardData(t *testing.T) {
 }
 
 func ExampleProfiler() {
-	pupils := must(frame.New(
+	pupils := testenv.Must(frame.New(
 		frame.Numbers("mark", []float64{80, 84, 78, 82, 45, 40}),
 		frame.Numbers("absences", []float64{1, 2, 0, 1, 14, 18})))
-	for _, description := range must(cluster.Profiler{}.Fit(pupils)).Descriptions() {
+	for _, description := range testenv.Must(cluster.Profiler{}.Fit(pupils)).Descriptions() {
 		fmt.Println(description)
 	}
 	// Output:

@@ -7,12 +7,13 @@ import (
 
 	"pgregory.net/rapid"
 
+	"edmlab/internal/testenv"
 	"edmlab/pkg/frame"
 	"edmlab/pkg/internal/slice"
 )
 
 func labelled(classes []int, others ...*frame.Column) *frame.Frame {
-	return must(frame.New(append(others, frame.Ints("y", classes).AsCategory())...))
+	return testenv.Must(frame.New(append(others, frame.Ints("y", classes).AsCategory())...))
 }
 
 func TestStratifiedFoldsPartitionEachClassEvenly(t *testing.T) {
@@ -20,13 +21,13 @@ func TestStratifiedFoldsPartitionEachClassEvenly(t *testing.T) {
 		folds := rapid.IntRange(2, 5).Draw(t, "folds")
 		classes := append(slices.Repeat([]int{0, 1, 2}, folds), rapid.SliceOfN(rapid.IntRange(0, 2), 0, 40).Draw(t, "classes")...)
 		d := labelled(classes)
-		plan := must(must(Stratified{Folds: folds, Repeats: 2, Seed: rapid.Uint64().Draw(t, "seed")}.Split(d, "y")).Split(d, "y"))
-		scored, sizes := make([]int, len(classes)), must(d.Col("y")).Counts()
+		plan := testenv.Must(testenv.Must(Stratified{Folds: folds, Repeats: 2, Seed: rapid.Uint64().Draw(t, "seed")}.Split(d, "y")).Split(d, "y"))
+		scored, sizes := make([]int, len(classes)), testenv.Must(d.Col("y")).Counts()
 		for _, fold := range plan.Folds {
 			for _, row := range fold.Test {
 				scored[row]++
 			}
-			for k, n := range must(d.Col("y")).Take(fold.Test).Counts() {
+			for k, n := range testenv.Must(d.Col("y")).Take(fold.Test).Counts() {
 				if math.Abs(float64(n)-ratio(sizes[k], folds)) >= 1 || len(fold.Train)+len(fold.Test) != len(classes) {
 					t.Fatalf("a fold has %d of class %d's %d rows", n, k, sizes[k])
 				}
@@ -47,7 +48,7 @@ func TestGroupsAreNeverParted(t *testing.T) {
 			if err != nil || inputs.Has("student") {
 				t.Fatalf("%v, or the models can see the groups", err)
 			}
-			for _, fold := range must(plan.Split(d, "y")).Folds {
+			for _, fold := range testenv.Must(plan.Split(d, "y")).Folds {
 				trained := slice.Pick(students, fold.Train)
 				if slices.ContainsFunc(fold.Test, func(row int) bool { return slices.Contains(trained, students[row]) }) {
 					t.Fatalf("%s parts a student", plan.Name)
@@ -61,8 +62,8 @@ func TestGroupedSplitsSpreadARareClass(t *testing.T) {
 	rows := slice.UpTo(400)
 	d := labelled(slice.Map(rows, func(i int) int { return min(1, i/40) }), frame.Ints("student", slice.Map(rows, func(i int) int { return i / 2 })))
 	for _, split := range []Splitter{Grouped{Column: "student", Folds: 4}, HoldOut{Group: "student"}} {
-		for _, fold := range must(split.Split(d, "y")).Folds {
-			same(t, "classes in a test fold", []int{10, 90}, must(d.Col("y")).Take(fold.Test).Counts())
+		for _, fold := range testenv.Must(split.Split(d, "y")).Folds {
+			same(t, "classes in a test fold", []int{10, 90}, testenv.Must(d.Col("y")).Take(fold.Test).Counts())
 		}
 	}
 }
@@ -72,15 +73,15 @@ func TestByTimeTrainsOnThePastAlone(t *testing.T) {
 		frame.Categories("term", []string{"term 10", "term 2", "term 1", "term 1", "term 2", "term 10"}),
 		frame.Texts("student", []string{"a", "b", "a", "c", "d", "e"}))
 	same(t, "folds", []Fold{{Train: []int{2, 3}, Test: []int{1, 4}}, {Train: []int{1, 2, 3, 4}, Test: []int{0, 5}}},
-		must(ByTime{Column: "term", Folds: 2}.Split(d, "y")).Folds)
+		testenv.Must(ByTime{Column: "term", Folds: 2}.Split(d, "y")).Folds)
 	same(t, "with students kept apart", []Fold{{Train: []int{1, 3, 4}, Test: []int{0, 5}}},
-		must(ByTime{Column: "term", Group: "student"}.Split(d, "y")).Folds)
+		testenv.Must(ByTime{Column: "term", Group: "student"}.Split(d, "y")).Folds)
 }
 
 func TestHoldOutKeepsEveryClassOnBothSides(t *testing.T) {
-	sets := must(HoldOut{}.Sets(labelled(append(make([]int, 40), 1, 1)), "y"))
-	same(t, "test", []int{10, 1}, must(sets.Test.Col("y")).Counts())
-	same(t, "train", []int{30, 1}, must(sets.Train.Col("y")).Counts())
+	sets := testenv.Must(HoldOut{}.Sets(labelled(append(make([]int, 40), 1, 1)), "y"))
+	same(t, "test", []int{10, 1}, testenv.Must(sets.Test.Col("y")).Counts())
+	same(t, "train", []int{30, 1}, testenv.Must(sets.Train.Col("y")).Counts())
 }
 
 func TestSplitsThatCannotBeMade(t *testing.T) {

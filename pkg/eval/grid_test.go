@@ -9,6 +9,7 @@ import (
 	"sync/atomic"
 	"testing"
 
+	"edmlab/internal/testenv"
 	"edmlab/pkg/frame"
 	"edmlab/pkg/internal/slice"
 	"edmlab/pkg/learn"
@@ -44,7 +45,7 @@ func smallGrid() Grid {
 func TestGridSharesWorkAndSurvivesFailures(t *testing.T) {
 	stepsFitted.Store(0)
 	var progress []int
-	r := must(smallGrid().Run(learntest.Students(800, 3, 0.05, 1), outcome, func(done, total int) { progress = append(progress, total-done) }))
+	r := testenv.Must(smallGrid().Run(learntest.Students(800, 3, 0.05, 1), outcome, func(done, total int) { progress = append(progress, total-done) }))
 	same(t, "steps fitted: one for the fold and one for each of two balancers", int64(4*3), stepsFitted.Load())
 	slices.Reverse(progress)
 	same(t, "fits left", slice.UpTo(4*9), progress)
@@ -57,7 +58,7 @@ func TestGridSharesWorkAndSurvivesFailures(t *testing.T) {
 			t.Errorf("no %q in\n%v", words, table)
 		}
 	}
-	if svg := must(r.Plot().SVG()); !strings.Contains(svg, "failed") {
+	if svg := testenv.Must(r.Plot().SVG()); !strings.Contains(svg, "failed") {
 		t.Error("the heat map does not mark the failures")
 	}
 	if p := r.PValues(); !(p[3] < 0.05) {
@@ -69,24 +70,24 @@ func TestGridSharesWorkAndSurvivesFailures(t *testing.T) {
 
 func TestUnitsDoneApartGiveTheSameRanking(t *testing.T) {
 	d := learntest.Students(300, 3, 0.05, 1)
-	whole := must(smallGrid().Run(d, outcome, nil))
+	whole := testenv.Must(smallGrid().Run(d, outcome, nil))
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
-	work := must(smallGrid().Work(d, outcome))
+	work := testenv.Must(smallGrid().Work(d, outcome))
 	var results []UnitResult
 	for _, unit := range slices.Backward(work.Units) {
 		_, err := work.Gather(results)
 		if len(results) < len(work.Units)/2 {
 			refused(t, err, "no complete result")
 		}
-		err = must(smallGrid().Work(d, outcome)).Do([]Unit{unit}, func(result UnitResult) error {
+		err = testenv.Must(smallGrid().Work(d, outcome)).Do([]Unit{unit}, func(result UnitResult) error {
 			results = append(results, UnitResult{})
-			return json.Unmarshal(must(json.Marshal(result)), &results[len(results)-1])
+			return json.Unmarshal(testenv.Must(json.Marshal(result)), &results[len(results)-1])
 		})
 		if err != nil {
 			t.Fatal(err)
 		}
 	}
-	same(t, "table", whole.Table().Records(), must(work.Gather(results)).Table().Records())
+	same(t, "table", whole.Table().Records(), testenv.Must(work.Gather(results)).Table().Records())
 }
 
 func TestKeysFollowDataSettingsAndFolds(t *testing.T) {
@@ -94,12 +95,12 @@ func TestKeysFollowDataSettingsAndFolds(t *testing.T) {
 	key := func(d *frame.Frame, change func(*Grid)) string {
 		g := smallGrid()
 		change(&g)
-		return must(g.Work(d, outcome)).Units[0].Key
+		return testenv.Must(g.Work(d, outcome)).Units[0].Key
 	}
 	first := key(d, func(*Grid) {})
 	same(t, "another grid with this unit", first, key(learntest.Students(100, 2, 0, 1), func(g *Grid) { g.Classifiers = []Candidate{{"renamed", tree.CART{MaxLeaves: 2}}} }))
 	for what, other := range map[string]string{
-		"data":       key(must(d.Derive("mark", frame.Col("mark").Plus(frame.Num(1)))), func(*Grid) {}),
+		"data":       key(testenv.Must(d.Derive("mark", frame.Col("mark").Plus(frame.Num(1)))), func(*Grid) {}),
 		"folds":      key(d, func(g *Grid) { g.Split = Stratified{Folds: 4, Seed: 2} }),
 		"steps":      key(d, func(g *Grid) { g.Steps = nil }),
 		"balancer":   key(d, func(g *Grid) { g.Balancers[0].Step = halve{} }),
@@ -119,7 +120,7 @@ func TestGridRefusals(t *testing.T) {
 	refused(t, err, "every combination failed")
 	_, err = Grid{Classifiers: []Candidate{{"a", broken{}}, {"a", broken{}}}}.Run(d, outcome, nil)
 	refused(t, err, "name of its own")
-	work, calls := must(smallGrid().Work(d, outcome)), 0
+	work, calls := testenv.Must(smallGrid().Work(d, outcome)), 0
 	refused(t, work.Do([]Unit{{Key: "other"}}, nil), "not part of this grid")
 	refused(t, work.Do(work.Units, func(UnitResult) error { calls++; return errors.New("disk full") }), "disk full")
 	same(t, "results after the first error", 1, calls)

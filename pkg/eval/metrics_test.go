@@ -12,18 +12,12 @@ import (
 	"github.com/google/go-cmp/cmp/cmpopts"
 	"pgregory.net/rapid"
 
+	"edmlab/internal/testenv"
 	"edmlab/pkg/chart"
 	"edmlab/pkg/frame"
 	"edmlab/pkg/internal/slice"
 	"edmlab/pkg/learn"
 )
-
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
 
 func same(t *testing.T, what string, want, got any) {
 	t.Helper()
@@ -50,7 +44,7 @@ func TestMetricsMatchScikitLearn(t *testing.T) {
 		Calibration              Calibration
 		Untied, Observed, Fitted []float64
 	}
-	if err := json.Unmarshal(must(os.ReadFile("testdata/reference.json")), &want); err != nil {
+	if err := json.Unmarshal(testenv.Must(os.ReadFile("testdata/reference.json")), &want); err != nil {
 		t.Fatal(err)
 	}
 	s := &Scored{Rows: slice.UpTo(len(want.Actual)), Classes: []string{"a", "b", "c"}, Actual: want.Actual, Prob: want.Prob}
@@ -59,12 +53,12 @@ func TestMetricsMatchScikitLearn(t *testing.T) {
 	}
 	same(t, "confusion", want.Confusion, s.Confusion().Counts)
 	same(t, "Hand and Till", want.HandTill, s.HandTill())
-	risks := must(s.Against("A"))
+	risks := testenv.Must(s.Against("A"))
 	risks.Name = ""
 	same(t, "ROC", want.ROC, risks.ROC())
 	same(t, "precision and recall", want.PrecisionRecall, risks.PrecisionRecall())
-	same(t, "calibration", &want.Calibration, must(NewRisks("", want.Untied, risks.Events)).Calibration(5))
-	numbers := must(NewScored(&learn.Prediction{Values: want.Fitted}, frame.Numbers("y", want.Observed)))
+	same(t, "calibration", &want.Calibration, testenv.Must(NewRisks("", want.Untied, risks.Events)).Calibration(5))
+	numbers := testenv.Must(NewScored(&learn.Prediction{Values: want.Fitted}, frame.Numbers("y", want.Observed)))
 	for _, by := range metricsFor(nil) {
 		same(t, string(by), want.Regression[by], by.Of(numbers.Metrics()))
 	}
@@ -96,20 +90,20 @@ func TestAUCCountsPairsWhateverTheOrder(t *testing.T) {
 }
 
 func TestAUCOfEqualAndMissingScores(t *testing.T) {
-	same(t, "equal scores", 0.5, must(AUC([]float64{3, 3, 3}, []bool{true, false, false})))
+	same(t, "equal scores", 0.5, testenv.Must(AUC([]float64{3, 3, 3}, []bool{true, false, false})))
 	_, err := AUC([]float64{1, math.NaN()}, []bool{true, false})
 	refused(t, err, "row 2")
 }
 
 func TestCalibrationKeepsEqualScoresInOneBin(t *testing.T) {
-	c := must(NewRisks("", []float64{0.2, 0.2, 0.2, 0.2, 0.9}, []bool{true, false, false, false, true})).Calibration(0)
+	c := testenv.Must(NewRisks("", []float64{0.2, 0.2, 0.2, 0.2, 0.9}, []bool{true, false, false, false, true})).Calibration(0)
 	same(t, "sizes", []int{4, 1}, c.N)
 	same(t, "error", (4*0.05+0.1)/5, c.Error)
 }
 
 func TestClassThatTheModelNeverSaw(t *testing.T) {
 	prediction := &learn.Prediction{Classes: []string{"left", "stayed"}, Values: []float64{0.9, 0.1, 0.2, 0.8, 0.6, 0.4}}
-	s := must(NewScored(prediction, frame.Categories("y", []string{"Left", "stayed", "moved"})))
+	s := testenv.Must(NewScored(prediction, frame.Categories("y", []string{"Left", "stayed", "moved"})))
 	same(t, "classes", []string{"left", "stayed", "moved"}, s.Classes)
 	same(t, "confusion", [][]int{{1, 0, 0}, {0, 1, 0}, {1, 0, 0}}, s.Confusion().Counts)
 	same(t, "precision", (0.5+1+0)/3, s.Metrics().Precision)

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"testing"
 
+	"edmlab/internal/testenv"
 	"edmlab/pkg/frame"
 	"edmlab/pkg/internal/slice"
 	"edmlab/pkg/learn/learntest"
@@ -15,14 +16,14 @@ import (
 func TestScreenNamesEachFlawAndPassesHonestInputs(t *testing.T) {
 	const n = 600
 	honest := learntest.Students(n, 3, 0.05, 1)
-	class, _ := must(honest.Col(outcome)).Factor()
+	class, _ := testenv.Must(honest.Col(outcome)).Factor()
 	random := rand.New(rand.NewPCG(1, 1))
 	shuffled := random.Perm(n)
 	numbers := func(name string, value func(i int) float64) *frame.Column {
 		return frame.Numbers(name, slice.Map(slice.UpTo(n), value))
 	}
 	onlyFor := func(held bool, value float64) float64 { return map[bool]float64{true: value, false: math.NaN()}[held] }
-	d := must(honest.With(
+	d := testenv.Must(honest.With(
 		frame.Texts("ref", slice.Map(shuffled, func(i int) string { return fmt.Sprint("S", i) })),
 		numbers("row", func(i int) float64 { return float64(shuffled[i] + 1000) }),
 		numbers("StudentID", func(i int) float64 { return float64(shuffled[i] * 977) }),
@@ -38,13 +39,13 @@ func TestScreenNamesEachFlawAndPassesHonestInputs(t *testing.T) {
 		numbers("empty", func(int) float64 { return math.NaN() }),
 		numbers("year", func(int) float64 { return 2024 }),
 	))
-	s := must(Screen{Ignore: []string{"Shift"}, Keep: []string{"final mark"}}.Run(d, outcome))
+	s := testenv.Must(Screen{Ignore: []string{"Shift"}, Keep: []string{"final mark"}}.Run(d, outcome))
 	same(t, "identifiers", []string{"ref", "row", "StudentID", "file", "document"}, s.Columns(Identifier))
 	same(t, "giveaways", []string{"final mark", "leaving day", "exit survey"}, s.Columns(Giveaway))
 	same(t, "constants", []string{"empty", "year"}, s.Columns(Constant))
 	same(t, "inputs", []string{"mark", "absences", "noise", "course", "salary", "income", "paid", "campus id", "final mark"}, s.Inputs)
 	same(t, "columns", len(s.Inputs)+1, len(s.Clean.Columns()))
-	_, err := Screen{}.Run(must(d.Select("ref", "empty", outcome)), outcome)
+	_, err := Screen{}.Run(testenv.Must(d.Select("ref", "empty", outcome)), outcome)
 	refused(t, err, "no column is left")
 	_, err = Screen{Ignore: []string{"mrak"}}.Run(d, outcome)
 	refused(t, err, "mrak")
@@ -54,18 +55,18 @@ func TestRepeatedIdentifierKeepsAStudentOnOneSide(t *testing.T) {
 	once := learntest.Students(100, 2, 0, 1)
 	d := withStudents(once.Take(slice.Map(slice.UpTo(300), func(i int) int { return i / 3 })))
 	for _, ignore := range [][]string{nil, {"student"}} {
-		s := must(Screen{Ignore: ignore}.Run(d, outcome))
+		s := testenv.Must(Screen{Ignore: ignore}.Run(d, outcome))
 		same(t, "group", "student", s.Group)
-		p := must(s.Partition(3, 210, 1))
+		p := testenv.Must(s.Partition(3, 210, 1))
 		sides := []Sets{p.Sets}
 		for i := range p.Folds.Folds {
 			sides = append(sides, p.Fold(i))
 		}
-		repeated := must(p.Repeated(2, 1)).Folds
+		repeated := testenv.Must(p.Repeated(2, 1)).Folds
 		same(t, "the first repeat", p.Folds.Folds, repeated[:3])
 		sides = append(sides, repeated[5].sets(p.Trial))
 		for _, sets := range sides {
-			_, err := must(witness{}.remember(sets.Train)).Apply(must(sets.Test.Drop(outcome)))
+			_, err := testenv.Must(witness{}.remember(sets.Train)).Apply(testenv.Must(sets.Test.Drop(outcome)))
 			if err != nil || slices.Contains(sets.Test.Names(), "student") {
 				t.Errorf("a student is on both sides, or is an input: %v", err)
 			}
@@ -75,7 +76,7 @@ func TestRepeatedIdentifierKeepsAStudentOnOneSide(t *testing.T) {
 
 func TestOutcomesThatCannotBeLearnedAreNamed(t *testing.T) {
 	partition := func(y *frame.Column) error {
-		s, err := Screen{}.Run(must(learntest.Students(200, 2, 0, 1).With(y)), outcome)
+		s, err := Screen{}.Run(testenv.Must(learntest.Students(200, 2, 0, 1).With(y)), outcome)
 		if err == nil {
 			_, err = s.Partition(5, 0, 1)
 		}

@@ -11,15 +11,9 @@ import (
 	"gonum.org/v1/gonum/mat"
 	"pgregory.net/rapid"
 
+	"edmlab/internal/testenv"
 	"edmlab/pkg/frame"
 )
-
-func must[T any](v T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return v
-}
 
 // table reads rows separated by " / ".
 func table(text string) *frame.Frame {
@@ -27,7 +21,7 @@ func table(text string) *frame.Frame {
 	for row := range strings.SplitSeq(text, " / ") {
 		records = append(records, strings.Split(row, ","))
 	}
-	return must(frame.FromRecords(records))
+	return testenv.Must(frame.FromRecords(records))
 }
 
 func flat(d *frame.Frame) string {
@@ -42,13 +36,15 @@ func TestVerbs(t *testing.T) {
 	marks := table("course,Año,mark,aid / law,1,6,Sí / art,2,,No / law,2,9,No / ,1,4, / art,1,7,Sí")
 	left, right := table("id,g / s1,7 / ,8 / s3,9"), table("id,k / s1,1 / ,2 / ,3")
 	mark, by := frame.Col("mark"), []string{"course"}
-	derived := func(e frame.Expr) *frame.Frame { return must(must(marks.Derive("x", e)).Select("x")) }
-	kept := func(c frame.Condition) *frame.Frame { return must(must(marks.Filter(c)).Select("mark")) }
+	derived := func(e frame.Expr) *frame.Frame { return testenv.Must(testenv.Must(marks.Derive("x", e)).Select("x")) }
+	kept := func(c frame.Condition) *frame.Frame {
+		return testenv.Must(testenv.Must(marks.Filter(c)).Select("mark"))
+	}
 	for name, test := range map[string]struct {
 		got  *frame.Frame
 		want string
 	}{
-		"folded name":      {must(marks.Select(" ANO")).Head(1), "Año / 1"},
+		"folded name":      {testenv.Must(marks.Select(" ANO")).Head(1), "Año / 1"},
 		"missing fails":    {kept(mark.Above(5)), "mark / 6 / 9 / 7"},
 		"and its negation": {kept(frame.Not(mark.Above(5))), "mark / 4"},
 		"any":              {kept(frame.Any(mark.Equals(4), frame.Col("course").Is("ART"))), "mark /  / 4 / 7"},
@@ -60,20 +56,20 @@ func TestVerbs(t *testing.T) {
 		"lookup":           {derived(frame.Col("course").Lookup(map[string]float64{"law": 5})), "x / 5 /  / 5 /  / "},
 		"recode":           {derived(frame.Col("course").Recode(map[string]string{"law": "art"})), "x / art / art / art /  / art"},
 		"row mean":         {derived(frame.RowMean("mark", "año")), "x / 3.5 /  / 5.5 / 2.5 / 4"},
-		"sort":             {must(must(marks.Sort(frame.Desc("año"), frame.Desc("mark"))).Select("mark")), "mark / 9 /  / 7 / 6 / 4"},
-		"distinct":         {must(must(marks.Distinct("course")).Select("mark")), "mark / 6 /  / 4"},
+		"sort":             {testenv.Must(testenv.Must(marks.Sort(frame.Desc("año"), frame.Desc("mark"))).Select("mark")), "mark / 9 /  / 7 / 6 / 4"},
+		"distinct":         {testenv.Must(testenv.Must(marks.Distinct("course")).Select("mark")), "mark / 6 /  / 4"},
 		"aggregate": {
-			must(marks.Aggregate(by, frame.Mean("mark"), frame.Count("mark"), frame.Quantile("mark", 0.25), frame.Mode("aid"), frame.Share("high", mark.Above(6)))),
+			testenv.Must(marks.Aggregate(by, frame.Mean("mark"), frame.Count("mark"), frame.Quantile("mark", 0.25), frame.Mode("aid"), frame.Share("high", mark.Above(6)))),
 			"course,n,mark_mean,mark_count,mark_q25,aid_mode,high / art,2,7,1,7,No,1 / law,2,7.5,2,6.75,No,0.5 / ,1,4,1,4,,0",
 		},
-		"leading zeros": {must(table("id,g / 007,4 / 07,6 / 7,8").Aggregate([]string{"id"}, frame.Mean("g"))), "id,n,g_mean / 007,1,4 / 07,1,6 / 7,1,8"},
-		"inner join":    {must(left.InnerJoin(right, "id")), "id,g,k / s1,7,1"},
-		"left join":     {must(left.LeftJoin(right, "id")), "id,g,k / s1,7,1 / ,8, / s3,9,"},
-		"outer join":    {must(left.OuterJoin(table("id,g / s4,1"), "id")), "id,g,g (2) / s1,7, / ,8, / s3,9, / s4,,1"},
-		"mixed keys":    {must(table("id / 7 / 8").InnerJoin(table("id,k / 8,1 / x,2"), "id")), "id,k / 8,1"},
-		"pivot":         {must(marks.Pivot(by, "año", "mark")), "course,1,2 / art,7, / law,6,9 / ,4,"},
-		"melt":          {must(table("id,a,b / 1,2,3").Melt("key", "value", "a", "b")), "id,key,value / 1,a,2 / 1,b,3"},
-		"concat":        {must(frame.Concat(table("a,b / 1,x"), table("B,a / w,"))), "a,b / 1,x / ,w"},
+		"leading zeros": {testenv.Must(table("id,g / 007,4 / 07,6 / 7,8").Aggregate([]string{"id"}, frame.Mean("g"))), "id,n,g_mean / 007,1,4 / 07,1,6 / 7,1,8"},
+		"inner join":    {testenv.Must(left.InnerJoin(right, "id")), "id,g,k / s1,7,1"},
+		"left join":     {testenv.Must(left.LeftJoin(right, "id")), "id,g,k / s1,7,1 / ,8, / s3,9,"},
+		"outer join":    {testenv.Must(left.OuterJoin(table("id,g / s4,1"), "id")), "id,g,g (2) / s1,7, / ,8, / s3,9, / s4,,1"},
+		"mixed keys":    {testenv.Must(table("id / 7 / 8").InnerJoin(table("id,k / 8,1 / x,2"), "id")), "id,k / 8,1"},
+		"pivot":         {testenv.Must(marks.Pivot(by, "año", "mark")), "course,1,2 / art,7, / law,6,9 / ,4,"},
+		"melt":          {testenv.Must(table("id,a,b / 1,2,3").Melt("key", "value", "a", "b")), "id,key,value / 1,a,2 / 1,b,3"},
+		"concat":        {testenv.Must(frame.Concat(table("a,b / 1,x"), table("B,a / w,"))), "a,b / 1,x / ,w"},
 	} {
 		if got := flat(test.got); got != test.want {
 			t.Errorf("%s:\n got %s\nwant %s", name, got, test.want)
@@ -104,13 +100,13 @@ func TestLostRowsAreNoted(t *testing.T) {
 	if err != nil || !strings.Contains(note, "1 of 3 rows (g: 1)") {
 		t.Errorf("note %q, error %v", note, err)
 	}
-	if notes := must(d.InnerJoin(table("id / a"), "id")).Notes(); len(notes) != 1 || !strings.Contains(notes[0], "2 of 3 rows") {
+	if notes := testenv.Must(d.InnerJoin(table("id / a"), "id")).Notes(); len(notes) != 1 || !strings.Contains(notes[0], "2 of 3 rows") {
 		t.Errorf("notes %q", notes)
 	}
 }
 
 func TestDisplayKeepsTextAsText(t *testing.T) {
-	page := must(table("<b>,x / <script>,1").Titled("<i>").Noted("<u>").Display(0))["text/html"]
+	page := testenv.Must(table("<b>,x / <script>,1").Titled("<i>").Noted("<u>").Display(0))["text/html"]
 	for _, tag := range []string{"<b>", "<script>", "<i>", "<u>"} {
 		if strings.Contains(page, tag) {
 			t.Errorf("%s is live in %s", tag, page)
@@ -120,23 +116,23 @@ func TestDisplayKeepsTextAsText(t *testing.T) {
 
 func TestForwardedDisplayHidesRecordsAndSmallGroups(t *testing.T) {
 	d := table("g,t,x / big,1,1 / big,1,1 / big,1,1 / big,1,1 / big,1,1 / lone,1,77")
-	groups := must(d.Aggregate([]string{"g", "t"}, frame.Mean("x")))
+	groups := testenv.Must(d.Aggregate([]string{"g", "t"}, frame.Mean("x")))
 	var decoded frame.Frame
-	if err := decoded.UnmarshalBinary(must(groups.MarshalBinary())); err != nil {
+	if err := decoded.UnmarshalBinary(testenv.Must(groups.MarshalBinary())); err != nil {
 		t.Fatal(err)
 	}
 	for name, shown := range map[string]*frame.Frame{
 		"aggregate": groups,
-		"without n": must(must(groups.Drop("n")).Sort(frame.Desc("g"))),
-		"pivoted":   must(groups.Pivot([]string{"g"}, "t", "x_mean")),
-		"stacked":   must(frame.Concat(groups, groups)),
+		"without n": testenv.Must(testenv.Must(groups.Drop("n")).Sort(frame.Desc("g"))),
+		"pivoted":   testenv.Must(groups.Pivot([]string{"g"}, "t", "x_mean")),
+		"stacked":   testenv.Must(frame.Concat(groups, groups)),
 		"decoded":   &decoded,
 	} {
-		if text := must(shown.Display(5))["text/plain"]; strings.Contains(text, "lone") || !strings.Contains(text, "big") {
+		if text := testenv.Must(shown.Display(5))["text/plain"]; strings.Contains(text, "lone") || !strings.Contains(text, "big") {
 			t.Errorf("%s:\n%s", name, text)
 		}
 	}
-	if text := must(d.Display(5))["text/plain"]; strings.Contains(text, "big") {
+	if text := testenv.Must(d.Display(5))["text/plain"]; strings.Contains(text, "big") {
 		t.Errorf("records were shown:\n%s", text)
 	}
 }
@@ -165,7 +161,7 @@ func TestLevelsSortAsPeopleDo(t *testing.T) {
 }
 
 func TestMatrix(t *testing.T) {
-	if got := must(table("a,b / 1,2 / 3,4").Matrix()); !mat.Equal(got.T(), mat.NewDense(2, 2, []float64{1, 3, 2, 4})) {
+	if got := testenv.Must(table("a,b / 1,2 / 3,4").Matrix()); !mat.Equal(got.T(), mat.NewDense(2, 2, []float64{1, 3, 2, 4})) {
 		t.Errorf("got %v", mat.Formatted(got))
 	}
 }
@@ -183,10 +179,10 @@ func TestSortAgreesWithComparisonSort(t *testing.T) {
 		for i := range rows {
 			rows[i] = i
 		}
-		d := must(frame.New(frame.Numbers("a", a), frame.Numbers("b", b), frame.Ints("row", rows)))
+		d := testenv.Must(frame.New(frame.Numbers("a", a), frame.Numbers("b", b), frame.Ints("row", rows)))
 		// cmp.Compare puts NaN first, so the reversed order puts it last.
 		slices.SortStableFunc(rows, func(i, j int) int { return cmp.Or(cmp.Compare(-a[j], -a[i]), cmp.Compare(b[j], b[i])) })
-		got := must(must(d.Sort(frame.Asc("a"), frame.Desc("b"))).Floats("row"))
+		got := testenv.Must(testenv.Must(d.Sort(frame.Asc("a"), frame.Desc("b"))).Floats("row"))
 		if diff := gocmp.Diff(frame.Ints("", rows).Floats(), got); diff != "" {
 			t.Fatal(diff)
 		}
@@ -204,7 +200,7 @@ func TestJoinAgreesWithAllPairs(t *testing.T) {
 				}
 			}
 		}
-		if got := must(must(frame.New(frame.Numbers("k", a))).InnerJoin(must(frame.New(frame.Numbers("k", b))), "k")).Len(); got != want {
+		if got := testenv.Must(testenv.Must(frame.New(frame.Numbers("k", a))).InnerJoin(testenv.Must(frame.New(frame.Numbers("k", b))), "k")).Len(); got != want {
 			t.Fatalf("%d rows, want %d", got, want)
 		}
 	})

@@ -21,13 +21,6 @@ import (
 	"edmlab/pkg/tabfile"
 )
 
-func must[T any](v T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return v
-}
-
 func agree(t *testing.T, what string, got []float64, want ...float64) {
 	t.Helper()
 	if diff := cmp.Diff(want, got, cmpopts.EquateApprox(1e-6, 0)); diff != "" {
@@ -36,12 +29,12 @@ func agree(t *testing.T, what string, got []float64, want ...float64) {
 }
 
 func numbers(fit *panel.Fit) []float64 {
-	return slices.Concat(must(fit.Table().Floats("estimate")), must(fit.Table().Floats("se")))
+	return slices.Concat(testenv.Must(fit.Table().Floats("estimate")), testenv.Must(fit.Table().Floats("se")))
 }
 
 // unbalanced has a z that is a student's part plus a term's part.
 func unbalanced() *frame.Frame {
-	return must(frame.New(
+	return testenv.Must(frame.New(
 		frame.Categories("student", strings.Split("aaabbccdd", "")), frame.Ints("term", []int{1, 2, 3, 1, 2, 2, 3, 1, 3}),
 		frame.Ints("x", []int{1, 2, 4, 2, 5, 3, 3, 0, 6}), frame.Ints("y", []int{3, 4, 9, 5, 9, 4, 7, 2, 12}),
 		frame.Numbers("z", []float64{0.3, 0.6, 1.2, 0.9, 1.2, 0.8, 1.4, 1.1, 2.0}),
@@ -49,20 +42,20 @@ func unbalanced() *frame.Frame {
 }
 
 func ExampleModel_Fit() {
-	fit := must(panel.Model{Unit: "student", Period: "term", Classical: true}.Fit(unbalanced(), "y ~ x + z"))
-	x := must(fit.Coefficient("x"))
+	fit := testenv.Must(panel.Model{Unit: "student", Period: "term", Classical: true}.Fit(unbalanced(), "y ~ x + z"))
+	x := testenv.Must(fit.Coefficient("x"))
 	fmt.Printf("%.6f ± %.6f on %d degrees of freedom; absorbed: %s\n", x.Estimate, x.SE, fit.ResidualDF, fit.Absorbed)
 	// Output: 1.232558 ± 0.139535 on 2 degrees of freedom; absorbed: [z]
 }
 
 func TestOrderOfEffectsDoesNotMatter(t *testing.T) {
-	fit := must(panel.Model{Unit: "term", Period: "student"}.Fit(unbalanced(), "y ~ z + x"))
+	fit := testenv.Must(panel.Model{Unit: "term", Period: "student"}.Fit(unbalanced(), "y ~ z + x"))
 	agree(t, "slope", fit.Beta, 1.232558)
 	if text := fit.String(); !strings.Contains(text, "absorbed by the effects: z") || !strings.Contains(text, "only 3 clusters") {
 		t.Errorf("got %s", text)
 	}
-	raised := must(fit.Rows.Derive("x", frame.Col("x").Plus(frame.Num(2))))
-	change := must(fit.Change(fit.Rows, raised))
+	raised := testenv.Must(fit.Rows.Derive("x", frame.Col("x").Plus(frame.Num(2))))
+	change := testenv.Must(fit.Change(fit.Rows, raised))
 	agree(t, "two more of x", []float64{change.Estimate, change.SE}, 2*1.232558, 2*fit.Coefficients()[0].SE)
 }
 
@@ -84,15 +77,15 @@ func TestBadPanelsAreExplained(t *testing.T) {
 }
 
 func TestSingletonsAreNamed(t *testing.T) {
-	if fit := must(panel.Model{Unit: "student", Period: "term"}.Fit(unbalanced().Head(8), "y ~ x")); !slices.Equal(fit.Singletons, []string{"d"}) {
+	if fit := testenv.Must(panel.Model{Unit: "student", Period: "term"}.Fit(unbalanced().Head(8), "y ~ x")); !slices.Equal(fit.Singletons, []string{"d"}) {
 		t.Errorf("got %q", fit.Singletons)
 	}
 }
 
 func TestVariationByHand(t *testing.T) {
 	// Means 1 and 5 about 3: 16 between, and 4 within.
-	d := must(frame.New(frame.Ints("unit", []int{1, 1, 2, 2}), frame.Ints("x", []int{0, 2, 4, 6})))
-	agree(t, "share within", must(must(panel.Variation(d, "unit", "x")).Floats("share within")), 0.2)
+	d := testenv.Must(frame.New(frame.Ints("unit", []int{1, 1, 2, 2}), frame.Ints("x", []int{0, 2, 4, 6})))
+	agree(t, "share within", testenv.Must(testenv.Must(panel.Variation(d, "unit", "x")).Floats("share within")), 0.2)
 }
 
 func TestDemeanEqualsRegressionOnDummies(t *testing.T) {
@@ -106,9 +99,9 @@ func TestDemeanEqualsRegressionOnDummies(t *testing.T) {
 			levels[0], levels[1] = 0, 1
 			columns = append(columns, frame.Ints(name, levels).AsCategory())
 		}
-		d := must(frame.New(columns...))
-		want := must(regress.OLS{}.Fit(d, "y ~ .")).Residuals
-		if diff := cmp.Diff(want, must(must(panel.Demean(d, []string{"y"}, effects...)).Floats("y")), cmpopts.EquateApprox(0, 1e-7)); diff != "" {
+		d := testenv.Must(frame.New(columns...))
+		want := testenv.Must(regress.OLS{}.Fit(d, "y ~ .")).Residuals
+		if diff := cmp.Diff(want, testenv.Must(testenv.Must(panel.Demean(d, []string{"y"}, effects...)).Floats("y")), cmpopts.EquateApprox(0, 1e-7)); diff != "" {
 			t.Fatal(diff)
 		}
 	})
@@ -131,9 +124,9 @@ func TestHiddenTraitBiasesPoolingButNotFixedEffects(t *testing.T) {
 			}
 		}
 		d, model := rows.Table(""), panel.Model{Unit: "school", Period: "year"}
-		within := must(must(model.Fit(d, "y ~ x")).Coefficient("x"))
+		within := testenv.Must(testenv.Must(model.Fit(d, "y ~ x")).Coefficient("x"))
 		withinMean += within.Estimate / runs
-		pooledMean += must(must(model.Using(panel.Pooled).Fit(d, "y ~ x")).Coefficient("x")).Estimate / runs
+		pooledMean += testenv.Must(testenv.Must(model.Using(panel.Pooled).Fit(d, "y ~ x")).Coefficient("x")).Estimate / runs
 		if within.Lower <= truth && truth <= within.Upper {
 			covered++
 		}
@@ -146,15 +139,15 @@ func TestHiddenTraitBiasesPoolingButNotFixedEffects(t *testing.T) {
 
 func TestMichiganAgreesWithR(t *testing.T) {
 	var reference map[string]map[string][]float64
-	if err := json.Unmarshal(must(os.ReadFile("testdata/reference.json")), &reference); err != nil {
+	if err := json.Unmarshal(testenv.Must(os.ReadFile("testdata/reference.json")), &reference); err != nil {
 		t.Fatal(err)
 	}
 	predictors := []string{"lrexpp", "lunch", "lenrol"}
-	all, _, _ := must(tabfile.Read(testenv.Data(t, "michigan-schools", "school93_98.csv"), tabfile.Options{})).Complete(append(predictors, "math4")...)
-	all = must(all.Derive("poor", frame.If(frame.Col("lunch").Above(30), frame.Num(1), frame.Num(0))))
+	all, _, _ := testenv.Must(tabfile.Read(testenv.Data(t, "michigan-schools", "school93_98.csv"), tabfile.Options{})).Complete(append(predictors, "math4")...)
+	all = testenv.Must(all.Derive("poor", frame.If(frame.Col("lunch").Above(30), frame.Num(1), frame.Num(0))))
 	all, districtYear, _ := panel.Cross(all, "distid", "year")
-	balanced := must(must(all.InnerJoin(must(all.Aggregate([]string{"schid"})), "schid")).Filter(frame.Col("n").Equals(6)))
-	thinned := must(balanced.Filter(frame.Col("rownames").Apply(func(row float64) float64 { return float64(int(row*row) % 1009 % 3) }).Above(0)))
+	balanced := testenv.Must(testenv.Must(all.InnerJoin(testenv.Must(all.Aggregate([]string{"schid"})), "schid")).Filter(frame.Col("n").Equals(6)))
+	thinned := testenv.Must(balanced.Filter(frame.Col("rownames").Apply(func(row float64) float64 { return float64(int(row*row) % 1009 % 3) }).Above(0)))
 	for name, d := range map[string]*frame.Frame{"all": all, "balanced": balanced, "thinned": thinned} {
 		for estimate, model := range map[string]panel.Model{
 			"twoWay": {}, "classical": {Classical: true}, "within": {Estimator: panel.Within},
@@ -164,9 +157,9 @@ func TestMichiganAgreesWithR(t *testing.T) {
 			"random": {Estimator: panel.RandomEffects, Classical: true}, "differences": {Estimator: panel.FirstDifference},
 		} {
 			model.Unit, model.Period = "schid", "year"
-			agree(t, name+" "+estimate, numbers(must(model.FitColumns(d, "math4", predictors...))), reference[name][estimate]...)
+			agree(t, name+" "+estimate, numbers(testenv.Must(model.FitColumns(d, "math4", predictors...))), reference[name][estimate]...)
 		}
-		tests := must(panel.Model{Unit: "schid", Period: "year"}.Tests(d, "math4", predictors...))
+		tests := testenv.Must(panel.Model{Unit: "schid", Period: "year"}.Tests(d, "math4", predictors...))
 		agree(t, name+" tests", []float64{tests.UnitEffects.F, tests.PeriodEffects.F, tests.Mundlak.F}, reference[name]["tests"]...)
 		agree(t, name+" Hausman", []float64{tests.Hausman.F * tests.Hausman.DF1}, reference[name]["hausman"]...)
 	}

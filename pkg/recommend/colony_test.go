@@ -12,22 +12,17 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 	"pgregory.net/rapid"
-)
 
-func must[T any](v T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return v
-}
+	"edmlab/internal/testenv"
+)
 
 // triangle has the tours A → B → D of cost 4 and A → D of cost 5.
 func triangle() *Graph {
-	return must(NewGraph(Activity{From: "A", To: "B", Cost: 1}, Activity{From: "B", To: "D", Cost: 3}, Activity{From: "A", To: "D", Cost: 5}))
+	return testenv.Must(NewGraph(Activity{From: "A", To: "B", Cost: 1}, Activity{From: "B", To: "D", Cost: 3}, Activity{From: "A", To: "D", Cost: 5}))
 }
 
 func triangleRun(c Colony, pheromone ...float64) *run {
-	r := newRun(must(c.withDefaults(3)), must(triangle().journey(Trip{Start: "A", Goal: "D"})), 0)
+	r := newRun(testenv.Must(c.withDefaults(3)), testenv.Must(triangle().journey(Trip{Start: "A", Goal: "D"})), 0)
 	r.pheromone = pheromone
 	return r
 }
@@ -157,9 +152,9 @@ func TestRoutesMeetTheirConstraints(t *testing.T) {
 
 func TestSameSeedOnAnyCoreCount(t *testing.T) {
 	g, trip := randomGraph(rand.New(rand.NewPCG(1, 1)), 30, func(_, _ int) float64 { return 0.3 })
-	many := must(Colony{Seed: 4}.Search(g, trip))
+	many := testenv.Must(Colony{Seed: 4}.Search(g, trip))
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
-	if one := must(Colony{Seed: 4}.Search(g, trip)); !reflect.DeepEqual(one.Pheromone, many.Pheromone) {
+	if one := testenv.Must(Colony{Seed: 4}.Search(g, trip)); !reflect.DeepEqual(one.Pheromone, many.Pheromone) {
 		t.Error("the pheromone depends on the core count")
 	}
 }
@@ -185,18 +180,18 @@ func TestBadInput(t *testing.T) {
 }
 
 func TestCyclesAndTrivialTrips(t *testing.T) {
-	g := must(NewGraph(Activity{From: "A", To: "A", Cost: 0.01}, Activity{From: "A", To: "B", Cost: 1}, Activity{From: "B", To: "A", Cost: 0.01},
+	g := testenv.Must(NewGraph(Activity{From: "A", To: "A", Cost: 0.01}, Activity{From: "A", To: "B", Cost: 1}, Activity{From: "B", To: "A", Cost: 0.01},
 		Activity{From: "B", To: "D", Cost: 9}, Activity{From: "B", To: "D", Cost: 7, Name: "quicker"}))
-	trails := must(Colony{}.Search(g, Trip{Start: "a", Goal: "d"}))
+	trails := testenv.Must(Colony{}.Search(g, Trip{Start: "a", Goal: "d"}))
 	if trails.Best.Cost != 8 || trails.Exact.Activities[1].Name != "quicker" {
 		t.Errorf("%+v", trails)
 	}
-	still := must(Colony{}.Search(g, Trip{Start: "D", Goal: "D"}))
+	still := testenv.Must(Colony{}.Search(g, Trip{Start: "D", Goal: "D"}))
 	if still.Best.Cost != 0 || !strings.Contains(still.Best.Next(), "already") {
 		t.Errorf("%+v", still)
 	}
 	for _, shown := range []*Trails{trails, still} {
-		must(shown.Plot().SVG())
-		must(shown.Convergence().SVG())
+		testenv.Must(shown.Plot().SVG())
+		testenv.Must(shown.Convergence().SVG())
 	}
 }

@@ -24,19 +24,12 @@ type reference struct {
 	Values  map[string][]float64
 }
 
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
-
 func load(t *testing.T) (reference, *frame.Frame) {
 	var r reference
-	if err := json.Unmarshal(must(os.ReadFile("testdata/reference.json")), &r); err != nil {
+	if err := json.Unmarshal(testenv.Must(os.ReadFile("testdata/reference.json")), &r); err != nil {
 		t.Fatal(err)
 	}
-	return r, must(frame.FromRecords(r.Data))
+	return r, testenv.Must(frame.FromRecords(r.Data))
 }
 
 func near(t *testing.T, what string, got, want []float64, tolerance float64) {
@@ -46,7 +39,7 @@ func near(t *testing.T, what string, got, want []float64, tolerance float64) {
 	}
 }
 
-func standardErrors(e *regress.Estimates) []float64 { return must(e.Table().Floats("se")) }
+func standardErrors(e *regress.Estimates) []float64 { return testenv.Must(e.Table().Floats("se")) }
 
 func TestLongleyHasTheCertifiedDigits(t *testing.T) {
 	r, _ := load(t)
@@ -54,7 +47,7 @@ func TestLongleyHasTheCertifiedDigits(t *testing.T) {
 	for _, v := range r.Longley {
 		rows.Add(v[0], v[1], v[2], v[3], v[4], v[5], v[6])
 	}
-	fit := must(regress.OLS{}.Fit(rows.Table(""), "y ~ ."))
+	fit := testenv.Must(regress.OLS{}.Fit(rows.Table(""), "y ~ ."))
 	// NIST's Statistical Reference Datasets certify these.
 	near(t, "estimates", fit.Beta, []float64{-3482258.63459582, 15.0618722713733, -0.358191792925910e-01, -2.02022980381683, -1.03322686717359, -0.511041056535807e-01, 1829.15146461355}, 1e-10)
 	near(t, "errors", standardErrors(&fit.Estimates), []float64{890420.383607373, 84.9149257747669, 0.334910077722432e-01, 0.488399681651699, 0.214274163161675, 0.226073200069370, 455.478499142212}, 1e-10)
@@ -73,13 +66,13 @@ func checkErrors(t *testing.T, r reference, model string, clusters []string, fit
 
 func linear(d *frame.Frame, formula, weights string) func(regress.Robust, []string) regress.Estimates {
 	return func(robust regress.Robust, cluster []string) regress.Estimates {
-		return must(regress.OLS{Weights: weights, Robust: robust, Cluster: cluster}.Fit(d, formula)).Estimates
+		return testenv.Must(regress.OLS{Weights: weights, Robust: robust, Cluster: cluster}.Fit(d, formula)).Estimates
 	}
 }
 
 func logit(d *frame.Frame, formula string) func(regress.Robust, []string) regress.Estimates {
 	return func(robust regress.Robust, cluster []string) regress.Estimates {
-		return must(regress.Logit{Robust: robust, Cluster: cluster}.Fit(d, formula)).Estimates
+		return testenv.Must(regress.Logit{Robust: robust, Cluster: cluster}.Fit(d, formula)).Estimates
 	}
 }
 
@@ -91,8 +84,8 @@ func TestErrorsMatchSandwich(t *testing.T) {
 
 func TestErrorsMatchSandwichOnMichiganSchools(t *testing.T) {
 	r, _ := load(t)
-	text := must(os.ReadFile(testenv.Data(t, "michigan-schools", "school93_98.csv")))
-	d := must(frame.FromRecords(must(csv.NewReader(strings.NewReader(string(text))).ReadAll())))
+	text := testenv.Must(os.ReadFile(testenv.Data(t, "michigan-schools", "school93_98.csv")))
+	d := testenv.Must(frame.FromRecords(testenv.Must(csv.NewReader(strings.NewReader(string(text))).ReadAll())))
 	d, _, _ = d.Complete("enrol")
 	checkErrors(t, r, "michigan", []string{"distid", "enrol"}, linear(d, "math4 ~ log(rexpp) + lunch + log(enrol) + factor(year)", ""))
 	checkErrors(t, r, "michiganLogit", []string{"distid", "enrol"}, logit(d, "y98 ~ math4 + log(rexpp) + lunch"))
@@ -100,9 +93,9 @@ func TestErrorsMatchSandwichOnMichiganSchools(t *testing.T) {
 
 func TestLinearSummariesMatchR(t *testing.T) {
 	r, d := load(t)
-	fit, origin := must(regress.OLS{Weights: "w"}.Fit(d, "y ~ x*g + log(z)")), must(regress.OLS{}.Fit(d, "y ~ 0 + x + z"))
-	c, p, in := must(fit.Coefficient("g=b")), must(fit.Predict(d.Head(3))), fit.Influence()
-	wald := must(must(regress.OLS{Weights: "w", Robust: regress.HC3}.Fit(d, "y ~ x*g + log(z)")).Wald("x:g=b", "x:g=c"))
+	fit, origin := testenv.Must(regress.OLS{Weights: "w"}.Fit(d, "y ~ x*g + log(z)")), testenv.Must(regress.OLS{}.Fit(d, "y ~ 0 + x + z"))
+	c, p, in := testenv.Must(fit.Coefficient("g=b")), testenv.Must(fit.Predict(d.Head(3))), fit.Influence()
+	wald := testenv.Must(testenv.Must(regress.OLS{Weights: "w", Robust: regress.HC3}.Fit(d, "y ~ x*g + log(z)")).Wald("x:g=b", "x:g=c"))
 	for name, got := range map[string][]float64{
 		"summary":   {fit.R2, fit.AdjustedR2, fit.Sigma, fit.Overall.F, fit.LogLikelihood, fit.AIC, fit.BIC},
 		"overallP":  {fit.Overall.P * 1e15, fit.Overall.P},
@@ -111,7 +104,7 @@ func TestLinearSummariesMatchR(t *testing.T) {
 		"wald":      {wald.F, wald.P},
 		"intervals": slices.Concat(p.Fit, p.MeanLower, p.MeanUpper, p.Lower, p.Upper),
 		"influence": slices.Concat(in.Leverage[:3], in.Standardised[:3], in.Cook[:3]),
-		"inflation": must(fit.Inflation().Floats("vif")),
+		"inflation": testenv.Must(fit.Inflation().Floats("vif")),
 	} {
 		near(t, name, got, r.Values[name], 1e-9)
 	}
@@ -119,12 +112,12 @@ func TestLinearSummariesMatchR(t *testing.T) {
 
 func TestLogitSummariesMatchR(t *testing.T) {
 	r, d := load(t)
-	fit := must(regress.Logit{}.Fit(d, "pass ~ x*g + log(z)"))
-	odds, effects := fit.OddsRatios(), must(fit.MarginalEffects())
-	near(t, "summary", slices.Concat([]float64{fit.LogLikelihood, fit.AIC, fit.PseudoR2}, must(fit.Predict(d.Head(3))),
-		must(odds.Floats("lower"))[1:2], must(odds.Floats("upper"))[1:2]), r.Values["logit"], 1e-7)
+	fit := testenv.Must(regress.Logit{}.Fit(d, "pass ~ x*g + log(z)"))
+	odds, effects := fit.OddsRatios(), testenv.Must(fit.MarginalEffects())
+	near(t, "summary", slices.Concat([]float64{fit.LogLikelihood, fit.AIC, fit.PseudoR2}, testenv.Must(fit.Predict(d.Head(3))),
+		testenv.Must(odds.Floats("lower"))[1:2], testenv.Must(odds.Floats("upper"))[1:2]), r.Values["logit"], 1e-7)
 	near(t, "marginal effects", slices.Concat(effects.Beta, standardErrors(effects)), r.Values["effects"], 1e-7)
-	firth := must(regress.Logit{Firth: true}.Fit(d, "top ~ x + z"))
+	firth := testenv.Must(regress.Logit{Firth: true}.Fit(d, "top ~ x + z"))
 	near(t, "Firth", slices.Concat(firth.Beta, standardErrors(&firth.Estimates)), r.Values["firth"], 1e-5)
 }
 
@@ -132,9 +125,9 @@ func TestTrendsMatchR(t *testing.T) {
 	r, _ := load(t)
 	years := floats.Span(make([]float64, 10), 2012, 2021)
 	for _, trend := range []regress.Trend{regress.Straight, regress.Logarithmic, regress.Quadratic, regress.Exponential, regress.Power} {
-		curve := must(trend.Fit(years, r.Values["series"]))
+		curve := testenv.Must(trend.Fit(years, r.Values["series"]))
 		near(t, trend.String(), append(curve.Coefficients, curve.R2), r.Values[trend.String()], 1e-7)
 	}
-	cubic := must(regress.Trend{Degree: 3}.Fit(years, r.Values["series"]))
+	cubic := testenv.Must(regress.Trend{Degree: 3}.Fit(years, r.Values["series"]))
 	near(t, "cubic", []float64{cubic.At(2022), cubic.At(2023)}, r.Values["cubic"], 1e-10)
 }

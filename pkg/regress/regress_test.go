@@ -13,6 +13,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"pgregory.net/rapid"
 
+	"edmlab/internal/testenv"
 	"edmlab/pkg/frame"
 	"edmlab/pkg/regress"
 )
@@ -87,7 +88,7 @@ func TestSeparationNamesTermsThatActTogether(t *testing.T) {
 
 func TestLargeFitsDependOnNeitherCoresNorCentring(t *testing.T) {
 	d := cohort(40_000)
-	fit := func(formula string) *regress.Logistic { return must(regress.Logit{}.Fit(d, formula)) }
+	fit := func(formula string) *regress.Logistic { return testenv.Must(regress.Logit{}.Fit(d, formula)) }
 	raw, centred := fit("pass ~ a + year + I(year^2)"), fit("pass ~ a + year + I((year - 2015)^2)")
 	near(t, "the square", []float64{raw.Beta[3], raw.Covariance.At(3, 3)}, []float64{centred.Beta[3], centred.Covariance.At(3, 3)}, 1e-6)
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
@@ -96,8 +97,8 @@ func TestLargeFitsDependOnNeitherCoresNorCentring(t *testing.T) {
 
 func TestFormulaQuotesAnyName(t *testing.T) {
 	name := "a `b` ~ (c)\\"
-	d := must(xy([]float64{1, 2, 3, 4}, []float64{2, 3, 5, 6}).Rename("x", name))
-	near(t, "slope", []float64{must(must(regress.OLS{}.Fit(d, regress.Formula("y", name))).Coefficient(name)).Estimate}, []float64{1.4}, 1e-12)
+	d := testenv.Must(xy([]float64{1, 2, 3, 4}, []float64{2, 3, 5, 6}).Rename("x", name))
+	near(t, "slope", []float64{testenv.Must(testenv.Must(regress.OLS{}.Fit(d, regress.Formula("y", name))).Coefficient(name)).Estimate}, []float64{1.4}, 1e-12)
 }
 
 func TestBadModelsAreExplained(t *testing.T) {
@@ -120,17 +121,17 @@ func TestBadModelsAreExplained(t *testing.T) {
 }
 
 func TestTablesCarryCautionsAndHideSmallGroups(t *testing.T) {
-	d := must(cohort(200).Sort(frame.Asc("a")))
-	d = must(d.With(must(d.Col("g")).WithLevels("common", "rare", "usual")))
-	fit := must(regress.OLS{Cluster: []string{"year"}}.Fit(d, "a ~ g + b + I(-b)"))
-	both := regress.SideBySide("Two", regress.Named{"full", &fit.Estimates}, regress.Named{"short", &must(regress.OLS{}.Fit(d, "a ~ b")).Estimates})
-	rare := must(fit.Coefficient("g=rare")).Estimate
+	d := testenv.Must(cohort(200).Sort(frame.Asc("a")))
+	d = testenv.Must(d.With(testenv.Must(d.Col("g")).WithLevels("common", "rare", "usual")))
+	fit := testenv.Must(regress.OLS{Cluster: []string{"year"}}.Fit(d, "a ~ g + b + I(-b)"))
+	both := regress.SideBySide("Two", regress.Named{"full", &fit.Estimates}, regress.Named{"short", &testenv.Must(regress.OLS{}.Fit(d, "a ~ b")).Estimates})
+	rare := testenv.Must(fit.Coefficient("g=rare")).Estimate
 	for _, table := range []*frame.Frame{fit.Table(), both} {
-		text, private := table.String(), must(table.Display(5))["text/plain"]
+		text, private := table.String(), testenv.Must(table.Display(5))["text/plain"]
 		if digits := fmt.Sprintf("%.6f", math.Abs(rare))[:4]; !strings.Contains(text, "only 10 clusters") || !strings.Contains(text, "I(-b)") || !strings.Contains(text, digits) || strings.Contains(private, digits) {
 			t.Errorf("in full:\n%s\nfor a report:\n%s", text, private)
 		}
 	}
-	must(fit.Diagnostics().Display(5))
-	must(fit.Plot().Display(0))
+	testenv.Must(fit.Diagnostics().Display(5))
+	testenv.Must(fit.Plot().Display(0))
 }

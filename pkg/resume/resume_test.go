@@ -12,14 +12,10 @@ import (
 
 	"pgregory.net/rapid"
 
+	"edmlab/internal/testenv"
 	"edmlab/internal/unitenv"
 	"edmlab/pkg/frame"
 )
-
-func must[T any](value T, err error) T {
-	check(err)
-	return value
-}
 
 func check(err error) {
 	if err != nil {
@@ -29,7 +25,7 @@ func check(err error) {
 
 func keysFor(n int) (keys []string) {
 	for i := range n {
-		keys = append(keys, must(Key("square", i)))
+		keys = append(keys, testenv.Must(Key("square", i)))
 	}
 	return keys
 }
@@ -49,7 +45,7 @@ func TestADamagedRecordIsRedone(t *testing.T) {
 	path := func(i int) string { return folder{dir: store.Dir}.path(keysFor(4)[i]) }
 	rapid.Check(t, func(t *rapid.T) {
 		unit := rapid.IntRange(0, 3).Draw(t, "unit")
-		record := must(os.ReadFile(path(unit)))
+		record := testenv.Must(os.ReadFile(path(unit)))
 		at := rapid.IntRange(0, len(record)-1).Draw(t, "byte")
 		switch rapid.SampledFrom([]string{"cut", "flipped", "longer", "another's"}).Draw(t, "damage") {
 		case "cut":
@@ -59,7 +55,7 @@ func TestADamagedRecordIsRedone(t *testing.T) {
 		case "longer":
 			record = append(record, 0)
 		default:
-			record = must(os.ReadFile(path((unit + 1) % 4)))
+			record = testenv.Must(os.ReadFile(path((unit + 1) % 4)))
 		}
 		check(os.WriteFile(path(unit), record, 0o600))
 		if got, did, err := squares(store, 4); err != nil || !slices.Equal(got, want) || !slices.Equal(did, []int{unit}) {
@@ -92,7 +88,7 @@ func TestTheCacheHoldsOnlyUnfinishedWorkForItsOwner(t *testing.T) {
 		t.Setenv(name, t.TempDir())
 	}
 	t.Setenv(unitenv.Folder, "")
-	f, keys := must(Store{}.open()), keysFor(3)
+	f, keys := testenv.Must(Store{}.open()), keysFor(3)
 	old := f.path("old")
 	check(os.WriteFile(old, nil, 0o600))
 	check(os.Chtimes(old, time.Time{}, time.Now().Add(-abandoned-time.Hour)))
@@ -101,14 +97,14 @@ func TestTheCacheHoldsOnlyUnfinishedWorkForItsOwner(t *testing.T) {
 		t.Fatal(err)
 	}
 	for _, path := range []string{f.dir, f.path(keys[1])} {
-		if mode := must(os.Stat(path)).Mode(); runtime.GOOS != "windows" && mode&0o077 != 0 {
+		if mode := testenv.Must(os.Stat(path)).Mode(); runtime.GOOS != "windows" && mode&0o077 != 0 {
 			t.Errorf("%s has mode %v", path, mode)
 		}
 	}
 	if _, did, err := squares(Store{}, 3); err != nil || !slices.Equal(did, []int{0, 2}) {
 		t.Errorf("did %v: %v", did, err)
 	}
-	if left := must(os.ReadDir(f.dir)); len(left) > 0 {
+	if left := testenv.Must(os.ReadDir(f.dir)); len(left) > 0 {
 		t.Errorf("left behind: %v", left)
 	}
 }
@@ -139,7 +135,7 @@ func TestKeysFollowFilesAndCode(t *testing.T) {
 		check(os.WriteFile(path, []byte(content), 0o600))
 		check(os.Chtimes(path, time.Time{}, time.Unix(changed, 0)))
 		t.Setenv(unitenv.Libraries, libraries)
-		return must(Key(must(Stamp(path))))
+		return testenv.Must(Key(testenv.Must(Stamp(path))))
 	}
 	first := key("a,b", 1, "v1")
 	t.Setenv(unitenv.Cells, "edited")
@@ -156,7 +152,7 @@ func TestKeysFollowFilesAndCode(t *testing.T) {
 
 func TestFramesAreResults(t *testing.T) {
 	want := frame.Table("Means", frame.Numbers("mean", []float64{0.1, 2}), frame.Categories("school", []string{"b", "a"}))
-	got := must(Each(Store{Dir: t.TempDir()}, keysFor(1), func(int) (*frame.Frame, error) { return want, nil }))
+	got := testenv.Must(Each(Store{Dir: t.TempDir()}, keysFor(1), func(int) (*frame.Frame, error) { return want, nil }))
 	if got[0].String() != want.String() {
 		t.Errorf("got\n%v", got[0])
 	}

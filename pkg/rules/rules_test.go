@@ -10,22 +10,16 @@ import (
 
 	"pgregory.net/rapid"
 
+	"edmlab/internal/testenv"
 	"edmlab/pkg/frame"
 	"edmlab/pkg/rules"
 )
 
-func must[T any](v T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return v
-}
-
 func ExampleMiner_Mine() {
-	schools := must(frame.New(
+	schools := testenv.Must(frame.New(
 		frame.Numbers("spending", []float64{1, 2, 3, 4, 5, 6, 7, 8}),
 		frame.Numbers("marks", []float64{3, 1, 4, 2, 6, 5, 8, 7})))
-	best := must(rules.Miner{}.Mine(schools, "marks", "spending"))[0]
+	best := testenv.Must(rules.Miner{}.Mine(schools, "marks", "spending"))[0]
 	fmt.Println(best)
 	fmt.Println(best.Support(), best.Confidence(), best.Recall(), best.Lift())
 	// Output:
@@ -47,18 +41,18 @@ func TestMeasuresByHand(t *testing.T) {
 
 func TestTrendsByHand(t *testing.T) {
 	nan := math.NaN()
-	d := must(frame.New(
+	d := testenv.Must(frame.New(
 		frame.Categories("school", []string{"a", "a", "a", "b", "b", "c", "c", "c"}),
 		frame.Ints("year", []int{2013, 2010, 2011, 2010, 2011, 2010, 2011, 2012}),
 		frame.Numbers("x", []float64{8, 1, 3, 5, nan, 0.1, 0.1, 0.1}),
 		frame.Categories("state", []string{"N", "N", "N", "S", "S", "S", "S", "S"})))
 	// For a, years 0, 1, 3 and values 1, 3, 8 give Sxy = 11 and Sxx = 14/3.
 	for coding, want := range map[rules.Coding]float64{rules.Slope: 33.0 / 14, rules.MeanChange: 4.5} {
-		trends := must(coding.Trends(d, "school", "year", "x", "state"))
-		if x := must(trends.Floats("x")); math.Abs(x[0]-want) > 1e-10 || !math.IsNaN(x[1]) || x[2] != 0 {
+		trends := testenv.Must(coding.Trends(d, "school", "year", "x", "state"))
+		if x := testenv.Must(trends.Floats("x")); math.Abs(x[0]-want) > 1e-10 || !math.IsNaN(x[1]) || x[2] != 0 {
 			t.Errorf("%s: %v", coding, x)
 		}
-		if x := must(must(rules.Rescale(trends, "x")).Floats("x")); x[0] != 1 || x[2] != 0 || !slices.Equal(must(trends.Col("state")).Labels(), []string{"N", "S", "S"}) {
+		if x := testenv.Must(testenv.Must(rules.Rescale(trends, "x")).Floats("x")); x[0] != 1 || x[2] != 0 || !slices.Equal(testenv.Must(trends.Col("state")).Labels(), []string{"N", "S", "S"}) {
 			t.Errorf("%s, rescaled: %v in\n%v", coding, x, trends)
 		}
 	}
@@ -75,7 +69,7 @@ func TestEqualTrendsTie(t *testing.T) {
 			rows.Add(k, 2009+year, 0.3*float64(min(1, max(0, year-k+1))))
 		}
 	}
-	if slopes := must(must(rules.Slope.Trends(rows.Table(""), "school", "year", "lab")).Col("lab")); len(slopes.Counts()) != 5 {
+	if slopes := testenv.Must(testenv.Must(rules.Slope.Trends(rows.Table(""), "school", "year", "lab")).Col("lab")); len(slopes.Counts()) != 5 {
 		t.Errorf("slopes %v", slopes.Floats())
 	}
 }
@@ -84,17 +78,17 @@ func TestMinedRulesHoldWhatTheySay(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		n := rapid.IntRange(1, 80).Draw(t, "rows")
 		values := rapid.SliceOfN(rapid.SampledFrom([]float64{0, 1, 2, 3, 5, math.NaN()}), n, n)
-		d := must(frame.New(frame.Numbers("a", values.Draw(t, "a")), frame.Numbers("b", values.Draw(t, "b")), frame.Numbers("y", values.Draw(t, "y"))))
+		d := testenv.Must(frame.New(frame.Numbers("a", values.Draw(t, "a")), frame.Numbers("b", values.Draw(t, "b")), frame.Numbers("y", values.Draw(t, "y"))))
 		known, _, _ := d.Complete("y")
 		covered := func(conditions ...rules.Condition) []int {
 			var all []frame.Condition
 			for _, c := range conditions {
 				all = append(all, map[bool]func(float64) frame.Condition{true: frame.Col(c.Column).Above, false: frame.Col(c.Column).AtMost}[c.Above](c.Threshold))
 			}
-			return must(frame.All(all...).Rows(known))
+			return testenv.Must(frame.All(all...).Rows(known))
 		}
-		found := must(rules.Miner{Conditions: 2, Support: 0.1}.Mine(d, "y", "a", "b"))
-		for i, r := range must(found.On(d)) {
+		found := testenv.Must(rules.Miner{Conditions: 2, Support: 0.1}.Mine(d, "y", "a", "b"))
+		for i, r := range testenv.Must(found.On(d)) {
 			want := rules.Counts{Rows: known.Len(), Covered: len(covered(r.If...)), Events: len(covered(r.Then)), Hits: len(covered(append(slices.Clip(r.If), r.Then)...))}
 			if r.Counts != want || found[i].Counts != want || r.Support() < 0.1-1e-9 {
 				t.Fatalf("%v: %+v, want %+v", r, r.Counts, want)
@@ -128,7 +122,7 @@ func TestHeldOutRowsConfirmOnlyTheRealRule(t *testing.T) {
 	missed, fooled := 0, 0
 	for seed := range uint64(40) {
 		d := schools(seed)
-		confirmed := must(rules.Miner{}.HeldOut(d, seed, "y", d.Names()[3:]...)).Confirmed()
+		confirmed := testenv.Must(rules.Miner{}.HeldOut(d, seed, "y", d.Names()[3:]...)).Confirmed()
 		noise := slices.DeleteFunc(slices.Clone(confirmed), func(r rules.Rule) bool { return r.If[0].Column == "real" && !r.If[0].Above })
 		missed, fooled = missed+1-(len(confirmed)-len(noise)), fooled+min(1, len(noise))
 	}
@@ -138,11 +132,11 @@ func TestHeldOutRowsConfirmOnlyTheRealRule(t *testing.T) {
 }
 
 func TestLeadersAreFoundByTheirState(t *testing.T) {
-	d := must(schools(1).Drop("y"))
-	if l := must(rules.FindLeaders(d, "school", "real", 1)); l.Tree.Root() != "state" || !l.ByTree || len(l.Units) != 80 {
+	d := testenv.Must(schools(1).Drop("y"))
+	if l := testenv.Must(rules.FindLeaders(d, "school", "real", 1)); l.Tree.Root() != "state" || !l.ByTree || len(l.Units) != 80 {
 		t.Errorf("%d leaders from\n%v", len(l.Units), l.Tree.Rules())
 	}
-	if l := must(rules.FindLeaders(d, "school", "a", 1)); l.ByTree || len(l.Units) != 100 {
+	if l := testenv.Must(rules.FindLeaders(d, "school", "a", 1)); l.ByTree || len(l.Units) != 100 {
 		t.Errorf("%d leaders in noise, from\n%v", len(l.Units), l.Tree.Rules())
 	}
 }

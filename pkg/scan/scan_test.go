@@ -16,21 +16,15 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"edmlab/internal/testenv"
 	"edmlab/pkg/frame"
 	"edmlab/pkg/internal/fixture"
 	"edmlab/pkg/tabfile"
 )
 
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
-
 func saved(t testing.TB, name string, contents []byte) File {
 	path := filepath.Join(t.TempDir(), name)
-	must(0, os.WriteFile(path, contents, 0o600))
+	testenv.Must(0, os.WriteFile(path, contents, 0o600))
 	return File{Path: path}
 }
 
@@ -68,13 +62,13 @@ func states() *frame.Frame {
 	for school := range 80 {
 		schools, names = append(schools, fmt.Sprintf("%04d", school)), append(names, []string{"RN", "PE", "BA"}[school%3])
 	}
-	return must(frame.New(frame.Texts("school code", schools), frame.Categories("state", names)))
+	return testenv.Must(frame.New(frame.Texts("school code", schools), frame.Categories("state", names)))
 }
 
 func examQuery() Query {
 	return Query{Numbers: []string{"age", "maths", "essay"}, Labels: []string{"school code", "sex"}, Steps: []Step{
 		Filter("", adult), Derive("score", score), LeftJoin(states(), "school code"), Summarise(keys, summaries...),
-		Join(must(states().Rename("state", "again")), "school code"), Collect("school code", "score"),
+		Join(testenv.Must(states().Rename("state", "again")), "school code"), Collect("school code", "score"),
 	}}
 }
 
@@ -82,29 +76,29 @@ func TestAScanOfAnyFilesOnAnyCoresEqualsTheFramesVerbs(t *testing.T) {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(0))
 	parts := []string{examRows(30_000, 1), examRows(2_000, 2), examRows(500, 3), examRows(500, 4), examRows(2_000, 5)}
 	read := func(rows string) *frame.Frame {
-		return must(tabfile.Parse("a.csv", []byte(examHeader+rows), tabfile.Options{}))
+		return testenv.Must(tabfile.Parse("a.csv", []byte(examHeader+rows), tabfile.Options{}))
 	}
 	var typed bytes.Buffer
-	must(0, tabfile.WriteParquet(&typed, read(parts[4])))
+	testenv.Must(0, tabfile.WriteParquet(&typed, read(parts[4])))
 	archive := saved(t, "c.zip", fixture.Zipped("DADOS/exam_1.CSV", examHeader+parts[2], "other.csv", "x\n1\n", "DADOS/exam_2.CSV", examHeader+parts[3]))
 	archive.Member = "EXAM_*.csv"
 	files := []File{saved(t, "a.csv", []byte(examHeader+parts[0])), saved(t, "b.csv.gz", fixture.Gzipped(examHeader+parts[1])), archive, saved(t, "d.parquet", typed.Bytes())}
 
 	all := read(strings.Join(parts, ""))
-	kept := must(must(must(all.Filter(adult)).Derive("score", score)).LeftJoin(states(), "school code"))
-	matched := must(must(kept.InnerJoin(states(), "school code")).Select("school code", "score"))
+	kept := testenv.Must(testenv.Must(testenv.Must(all.Filter(adult)).Derive("score", score)).LeftJoin(states(), "school code"))
+	matched := testenv.Must(testenv.Must(kept.InnerJoin(states(), "school code")).Select("school code", "score"))
 	for _, cores := range []int{1, 2, 7} {
 		runtime.GOMAXPROCS(cores)
 		var shares []float64
 		query := examQuery()
 		query.Progress = func(share float64) { shares = append(shares, share) }
-		result := must(query.Run(t.Context(), files...))
-		for i, want := range []*frame.Frame{must(kept.Aggregate(keys, summaries...)), matched} {
+		result := testenv.Must(query.Run(t.Context(), files...))
+		for i, want := range []*frame.Frame{testenv.Must(kept.Aggregate(keys, summaries...)), matched} {
 			if got := result.Tables[i].Records(); !slices.EqualFunc(got, want.Records(), slices.Equal) {
 				t.Fatalf("table %d on %d cores: %.2000s", i, cores, cmp.Diff(want.Records(), got))
 			}
 		}
-		if flow := must(result.Flow.Floats("rows")); fmt.Sprint(flow) != fmt.Sprint([]int{all.Len(), kept.Len(), matched.Len()}) {
+		if flow := testenv.Must(result.Flow.Floats("rows")); fmt.Sprint(flow) != fmt.Sprint([]int{all.Len(), kept.Len(), matched.Len()}) {
 			t.Error("flow", flow)
 		}
 		if len(shares) < 7 || !slices.IsSorted(shares) || shares[len(shares)-1] != 1 {
@@ -148,7 +142,7 @@ func TestFaultsNameTheFileAndLine(t *testing.T) {
 
 func TestMistakesAreFoundBeforeAnyRowIsRead(t *testing.T) {
 	good := saved(t, "a.csv", []byte(examHeader+examRows(10, 1)))
-	twice := must(frame.Concat(states(), states()))
+	twice := testenv.Must(frame.Concat(states(), states()))
 	for phrase, change := range map[string]func(*Query, *File){
 		`b.csv: line 1: no column "idade"`: func(_ *Query, f *File) { f.Names = map[string]string{"age": "idade"} },
 		`no column "agee"`:                 func(q *Query, _ *File) { q.Steps[0] = Filter("", frame.Col("agee").Present()) },
@@ -170,7 +164,7 @@ func TestYearsMayNameOrLackColumnsAndSpellNumbersTheirOwnWay(t *testing.T) {
 	old.Names = map[string]string{"town": "cidade", "mark": "nota", "age": ""}
 	query := Query{Numbers: []string{"mark", "age"}, Labels: []string{"town"}, DecimalComma: true, Missing: []string{"-99", "NP"},
 		Steps: []Step{Summarise([]string{"town"}, frame.Sum("mark"), frame.Count("age"))}}
-	result := must(query.Run(t.Context(), old, saved(t, "new.csv", []byte("age;mark;town\r\n17;0,5;\"São Paulo\"\r\n"))))
+	result := testenv.Must(query.Run(t.Context(), old, saved(t, "new.csv", []byte("age;mark;town\r\n17;0,5;\"São Paulo\"\r\n"))))
 	if got := fmt.Sprint(result.Table().Records()[1:], result.Flow.Notes()); got != "[[Natal 1  0] [São Paulo 3 1201 1]] [Empty lines passed over: 1.]" {
 		t.Error(got)
 	}
@@ -183,10 +177,10 @@ func TestQuantilesOfManyValuesAreCloseAndSaySo(t *testing.T) {
 		values[i] = 500 + 80*random.NormFloat64()
 	}
 	var text bytes.Buffer
-	must(0, tabfile.WriteCSV(&text, frame.Table("", frame.Numbers("x", values))))
+	testenv.Must(0, tabfile.WriteCSV(&text, frame.Table("", frame.Numbers("x", values))))
 	query := Query{Numbers: []string{"x"}, Steps: []Step{Summarise(nil, frame.Quantile("x", 0.025).As("low"))}}
-	table := must(query.Run(t.Context(), saved(t, "a.csv", text.Bytes()))).Table()
-	got, want := must(table.Floats("low"))[0], frame.SortedQuantile(slices.Sorted(slices.Values(values)), 0.025)
+	table := testenv.Must(query.Run(t.Context(), saved(t, "a.csv", text.Bytes()))).Table()
+	got, want := testenv.Must(table.Floats("low"))[0], frame.SortedQuantile(slices.Sorted(slices.Values(values)), 0.025)
 	if math.Abs(got/want-1) > 1e-4 || !strings.Contains(fmt.Sprint(table.Notes()), "rounded") {
 		t.Error(got, want, table.Notes())
 	}

@@ -10,16 +10,10 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"edmlab/data/simulate"
+	"edmlab/internal/testenv"
 	"edmlab/pkg/frame"
 	"edmlab/pkg/school"
 )
-
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
 
 // table reads lines of comma-separated cells, the first being the names.
 func table(lines ...string) *frame.Frame {
@@ -27,7 +21,7 @@ func table(lines ...string) *frame.Frame {
 	for _, line := range lines {
 		records = append(records, strings.Split(line, ","))
 	}
-	return must(frame.FromRecords(records))
+	return testenv.Must(frame.FromRecords(records))
 }
 
 func ExampleRoles_Read() {
@@ -40,7 +34,7 @@ func ExampleRoles_Read() {
 }
 
 func TestBrazilianRecordsAreSortedOut(t *testing.T) {
-	records := must(school.Roles{}.Read(simulate.School(200, 1)))
+	records := testenv.Must(school.Roles{}.Read(simulate.School(200, 1)))
 	want := []string{"TURMA", "SERIE", "SEXO", "IDADE_ALUNO", "IDADE_PAI", "EDUCACAO_PAI", "PROFISSAO_PAI", "IDADE_MAE", "EDUCACAO_MAE",
 		"PROFISSAO_MAE", "RENDA_MEDIA_FAMILIA", "CATEGORIA_ALUNO", "TURNO"} // the thirteen of Gomede and others' first tree
 	if !slices.Equal(records.Background, want) || len(records.Marks) != 11 || len(records.Absences) != 11 || records.ID.Name() != "MATRICULA" {
@@ -70,14 +64,14 @@ func TestWhoFailed(t *testing.T) {
 		records, err := test.roles.Read(table(test.lines...))
 		if err != nil {
 			t.Errorf("%s: %v", name, err)
-		} else if got := strings.Join(must(records.Pupils.Col(records.Status)).Labels(), ","); got != test.failed {
+		} else if got := strings.Join(testenv.Must(records.Pupils.Col(records.Status)).Labels(), ","); got != test.failed {
 			t.Errorf("%s: got %s, want %s", name, got, test.failed)
 		}
 	}
 }
 
 func TestOtherResultsAndCommentsAreNoBackground(t *testing.T) {
-	records := must(school.Roles{}.Read(table("Status,Nº suspensos,Units approved,Observaciones,Daytime attendance,Father's job,Failed last year",
+	records := testenv.Must(school.Roles{}.Read(table("Status,Nº suspensos,Units approved,Observaciones,Daytime attendance,Father's job,Failed last year",
 		"passed,0,6,shy,1,3,2", "failed,4,1,,0,7,0", "passed,1,5,ill,0,9,1")))
 	if want := []string{"Daytime attendance", "Father's job", "Failed last year"}; !slices.Equal(records.Background, want) {
 		t.Error(records.Table())
@@ -89,7 +83,7 @@ func TestOtherResultsAndCommentsAreNoBackground(t *testing.T) {
 
 func TestBadInput(t *testing.T) {
 	read := func(roles school.Roles, lines ...string) error { _, err := roles.Read(table(lines...)); return err }
-	_, percent := must(school.Roles{}.Read(table("Maths", "12", "8"))).Indicators(school.Targets{PassRate: 90})
+	_, percent := testenv.Must(school.Roles{}.Read(table("Maths", "12", "8"))).Indicators(school.Targets{PassRate: 90})
 	for want, err := range map[string]error{
 		"cannot tell who failed":   read(school.Roles{}, "colour", "red"),
 		"several columns":          read(school.Roles{}, "Maths,Art", "pass,fail", "fail,pass"),
@@ -109,7 +103,7 @@ func TestBadInput(t *testing.T) {
 func TestIndicatorsByHand(t *testing.T) {
 	lines := slices.Concat([]string{"Maths,Maths absences"}, slices.Repeat([]string{"14,2"}, 7), slices.Repeat([]string{"4,12"}, 3))
 	targets := school.Targets{PassRate: 0.8, MeanMark: 10, AbsenceRate: 0.04, Lessons: 100}
-	for _, row := range must(must(school.Roles{}.Read(table(lines...))).Indicators(targets)).Rows {
+	for _, row := range testenv.Must(testenv.Must(school.Roles{}.Read(table(lines...))).Indicators(targets)).Rows {
 		// The interval is R's prop.test(7, 10, correct = FALSE).
 		if !floats.EqualApprox([]float64{row.PassRate, row.Lower, row.Upper, row.MeanMark, row.AbsenceRate}, []float64{0.7, 0.3967781, 0.8922087, 11, 0.05}, 1e-6) ||
 			!slices.Equal(row.Missed, []string{"pass rate?", "absence rate"}) {
@@ -123,15 +117,15 @@ func TestASmallGroupCannotBeHadBySubtraction(t *testing.T) {
 	for line, pupils := range map[string]int{"1,tiny,X,3": 2, "1,next,F,12": 10, "1,large,M,14": 20, "2,left,M,8": 6, "2,right,M,15": 7} {
 		lines = append(lines, slices.Repeat([]string{line}, pupils)...)
 	}
-	records := must(school.Roles{}.Read(table(lines...)))
-	indicators := must(records.Indicators(school.Targets{}))
-	for _, text := range []string{must(indicators.Table().Display(5))["text/plain"], must(indicators.Plot().Display(5))["text/plain"]} {
+	records := testenv.Must(school.Roles{}.Read(table(lines...)))
+	indicators := testenv.Must(records.Indicators(school.Targets{}))
+	for _, text := range []string{testenv.Must(indicators.Table().Display(5))["text/plain"], testenv.Must(indicators.Plot().Display(5))["text/plain"]} {
 		if strings.Contains(text, "tiny") || strings.Contains(text, "next") || !strings.Contains(text, "1, large") || !strings.Contains(text, "2, left") {
 			t.Error(text)
 		}
 	}
-	parity := must(records.Parity(frame.Categories("", slices.Repeat([]string{school.Fail}, 45)), "sex")).Shareable(5)
-	if got := parity.Records()[1:]; len(got) != 1 || got[0][1] != "M" || math.Abs(must(parity.Floats("fail"))[0]-6.0/33) > 1e-12 || got[0][4] != "1" {
+	parity := testenv.Must(records.Parity(frame.Categories("", slices.Repeat([]string{school.Fail}, 45)), "sex")).Shareable(5)
+	if got := parity.Records()[1:]; len(got) != 1 || got[0][1] != "M" || math.Abs(testenv.Must(parity.Floats("fail"))[0]-6.0/33) > 1e-12 || got[0][4] != "1" {
 		t.Error(parity)
 	}
 }
@@ -142,7 +136,7 @@ func TestOnlyARepeatedPupilLosesRows(t *testing.T) {
 		for i := range 90 { // three rows each, of which the last has no mark
 			lines = append(lines, fmt.Sprintf("P%d,%s", i/3, []string{"4", fmt.Sprint(12 + i%5), ""}[i%3]))
 		}
-		records := must(school.Roles{}.Read(table(lines...)))
+		records := testenv.Must(school.Roles{}.Read(table(lines...)))
 		if records.Pupils.Len() != want || records.Passed != 30 || strings.Contains(records.Repeats, "60 of 90") != (want == 30) {
 			t.Errorf("%s: %d rows, %d passed. %s", column, records.Pupils.Len(), records.Passed, records.Repeats)
 		}
@@ -150,8 +144,8 @@ func TestOnlyARepeatedPupilLosesRows(t *testing.T) {
 }
 
 func TestASchoolInWhichAllPassAndAColumnIsEmpty(t *testing.T) {
-	d := must(table("Lengua,Situação", "7,Aprovado", "6,Aprovado").With(frame.Numbers("x", []float64{math.NaN(), math.NaN()})))
-	records := must(school.Roles{Outcome: "situacao"}.Read(d))
+	d := testenv.Must(table("Lengua,Situação", "7,Aprovado", "6,Aprovado").With(frame.Numbers("x", []float64{math.NaN(), math.NaN()})))
+	records := testenv.Must(school.Roles{Outcome: "situacao"}.Read(d))
 	if records.Passed != 2 || records.Rule != "Nobody counts as failing: “Situação” is always “Aprovado”." || !slices.Equal(records.Numbers, []string{"Lengua"}) {
 		t.Error(records.Passed, records.Rule, records.Numbers)
 	}

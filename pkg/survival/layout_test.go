@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"edmlab/internal/testenv"
 	"edmlab/pkg/frame"
 	"edmlab/pkg/survival"
 )
@@ -12,13 +13,13 @@ import (
 // followed returns "duration status" for each student.
 func followed(t *testing.T, layout survival.Layout, d *frame.Frame, total float64) []string {
 	t.Helper()
-	cohort := must(layout.Cohort(d))
+	cohort := testenv.Must(layout.Cohort(d))
 	var got []string
-	for _, record := range must(cohort.Rows.Select(cohort.Columns.Time, cohort.Columns.Event)).Records()[1:] {
+	for _, record := range testenv.Must(cohort.Rows.Select(cohort.Columns.Time, cohort.Columns.Event)).Records()[1:] {
 		got = append(got, strings.Join(record, " "))
 	}
 	sum := 0.0
-	for _, n := range must(cohort.Account.Floats("n")) {
+	for _, n := range testenv.Must(cohort.Account.Floats("n")) {
 		sum += n
 	}
 	agree(t, "students accounted for", 0, []float64{sum}, total)
@@ -38,8 +39,8 @@ func TestCohortFromTerms(t *testing.T) {
 	if got := followed(t, layout, d, 5); !slices.Equal(got, []string{"2 dropout", "5 graduated", "2 enrolled", "3 enrolled"}) {
 		t.Errorf("got %q", got)
 	}
-	cohort := must(layout.Cohort(d))
-	agree(t, "marks of the first term", 0, must(cohort.Rows.Floats("mark")), 4, 1, 5, 8)
+	cohort := testenv.Must(layout.Cohort(d))
+	agree(t, "marks of the first term", 0, testenv.Must(cohort.Rows.Floats("mark")), 4, 1, 5, 8)
 	if !slices.Equal(cohort.Others, []string{"mark"}) {
 		t.Errorf("others %q", cohort.Others)
 	}
@@ -54,7 +55,7 @@ func TestCohortFromDates(t *testing.T) {
 		c := columns(spec).Columns()[0]
 		return frame.Days(c.Name(), c.Floats())
 	}
-	d := must(columns("how=Baja,Egresado,Activo,Baja,Baja").With(days("from=0,0,10,0,0"), days("to=5,20,,40,")))
+	d := testenv.Must(columns("how=Baja,Egresado,Activo,Baja,Baja").With(days("from=0,0,10,0,0"), days("to=5,20,,40,")))
 	layout := survival.Layout{Start: "from", End: "to", Status: "how", Dropout: []string{"baja"}, Until: "1970-01-31"}
 	if got := followed(t, layout, d, 5); !slices.Equal(got, []string{"5 dropout", "20 graduated", "20 enrolled", "30 enrolled"}) {
 		t.Errorf("got %q", got)
@@ -76,9 +77,9 @@ func TestCohortWithoutStatus(t *testing.T) {
 }
 
 func TestPartOfACohortMayLackAStatus(t *testing.T) {
-	cohort := must(survival.Layout{Duration: "t", Status: "e"}.Cohort(columns("t=1,2", "e=1,0")))
-	stayers := must(cohort.Rows.Filter(frame.Col("t").Above(1)))
-	if curve := must(survival.KaplanMeier(stayers, cohort.Columns)).Groups[0]; curve.N != 1 || curve.Events != 0 {
+	cohort := testenv.Must(survival.Layout{Duration: "t", Status: "e"}.Cohort(columns("t=1,2", "e=1,0")))
+	stayers := testenv.Must(cohort.Rows.Filter(frame.Col("t").Above(1)))
+	if curve := testenv.Must(survival.KaplanMeier(stayers, cohort.Columns)).Groups[0]; curve.N != 1 || curve.Events != 0 {
 		t.Errorf("got %+v", curve)
 	}
 }

@@ -10,16 +10,10 @@ import (
 	"github.com/google/go-cmp/cmp/cmpopts"
 	"pgregory.net/rapid"
 
+	"edmlab/internal/testenv"
 	"edmlab/pkg/frame"
 	"edmlab/pkg/survival"
 )
-
-func must[T any](v T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return v
-}
 
 // columns reads "name=a,b,c" for each column.
 func columns(specs ...string) *frame.Frame {
@@ -32,7 +26,7 @@ func columns(specs ...string) *frame.Frame {
 			records[i] = append(records[i], cell)
 		}
 	}
-	return must(frame.FromRecords(records))
+	return testenv.Must(frame.FromRecords(records))
 }
 
 func agree(t *testing.T, what string, tolerance float64, got []float64, want ...float64) {
@@ -54,13 +48,13 @@ func TestMedianOnAFlatStretch(t *testing.T) {
 		{"t=1,2,3,4", "e=1,1,0,0"}: 2,
 		{"t=2,3,5,8", "e=1,0,0,0"}: math.NaN(),
 	} {
-		curves := must(survival.KaplanMeier(columns(spec[:]...), plain))
+		curves := testenv.Must(survival.KaplanMeier(columns(spec[:]...), plain))
 		agree(t, spec[0], 0, []float64{curves.Groups[0].Quantile(0.5).Value}, want)
 	}
 }
 
 func TestNoEventsIsNotReached(t *testing.T) {
-	curves := must(survival.KaplanMeier(columns("t=2,3", "e=no,no"), plain))
+	curves := testenv.Must(survival.KaplanMeier(columns("t=2,3", "e=no,no"), plain))
 	if row := curves.Medians().Records()[1]; !slices.Equal(row, []string{"all", "all", "2", "0", "not reached", "not reached", "not reached"}) {
 		t.Errorf("got %q", row)
 	}
@@ -72,7 +66,7 @@ func TestNoEventsIsNotReached(t *testing.T) {
 func TestCurveByHand(t *testing.T) {
 	// 5 at risk at 0 and one leaves; the one censored at 0.3 is among the 4 at risk
 	// there, although its time differs in the last digit; then 1 of 2 leaves.
-	curve := must(survival.KaplanMeier(columns("t=2,0.30000000000000004,0,,0.3,4", "e=1,1,1,1,0,0"), plain))
+	curve := testenv.Must(survival.KaplanMeier(columns("t=2,0.30000000000000004,0,,0.3,4", "e=1,1,1,1,0,0"), plain))
 	c := curve.Groups[0]
 	agree(t, "survival", 1e-12, []float64{c.At(0).Value, c.At(1).Value, c.At(4).Value, c.At(5).Value}, 4.0/5, 3.0/5, 3.0/10, math.NaN())
 	agree(t, "Greenwood", 1e-12, []float64{c.Points[1].SE}, 0.6*math.Sqrt(1.0/20+1.0/12))
@@ -85,36 +79,36 @@ func TestCurveByHand(t *testing.T) {
 
 func TestLogRankSmallCase(t *testing.T) {
 	d := columns("t=0,0,1,2,3,3,1,2,3,4,4,4", "e=1,1,1,1,1,0,1,0,1,0,0,0", "g=a,a,a,a,a,a,b,b,b,b,b,b")
-	test, curves := must(survival.LogRank(d, plain.By("g"))), must(survival.KaplanMeier(d, plain.By("g")))
+	test, curves := testenv.Must(survival.LogRank(d, plain.By("g"))), testenv.Must(survival.KaplanMeier(d, plain.By("g")))
 	agree(t, "test", 1e-5, []float64{test.Chi2, test.P, curves.LogRank().Chi2}, 3.166520, 0.075162, 3.166520)
-	agree(t, "medians", 0, must(curves.Medians().Floats("median")), 1.5, math.NaN())
+	agree(t, "medians", 0, testenv.Must(curves.Medians().Floats("median")), 1.5, math.NaN())
 }
 
 func TestGraduationCompetes(t *testing.T) {
 	d := columns("t=1,1,2,2,2,2,3,3,4,4", "e=left,left,grad,grad,grad,grad,left,left,in,in")
-	at := must(survival.Incidence(d, survival.Columns{Time: "t", Event: "e", Dropout: []string{"Left"}, Graduated: []string{"grad"}})).Groups[0].At(3)
+	at := testenv.Must(survival.Incidence(d, survival.Columns{Time: "t", Event: "e", Dropout: []string{"Left"}, Graduated: []string{"grad"}})).Groups[0].At(3)
 	agree(t, "at 3", 1e-12, []float64{at.Dropout, at.Naive, at.Graduation}, 0.4, 0.6, 0.4)
 }
 
 func TestHighSurvivalMarksTheFirstToLeave(t *testing.T) {
 	d := columns("t=1"+repeat("1", 19)+repeat("2", 15)+repeat("3", 10)+repeat("4", 5)+repeat("5", 50), "e=1"+repeat("1", 49)+repeat("0", 50))
-	classes := must(survival.EqualWidth.Fit(d, plain))
+	classes := testenv.Must(survival.EqualWidth.Fit(d, plain))
 	agree(t, "bounds", 1e-12, classes.Bounds[:], 0.5, 0.6, 0.7, 0.8)
-	if label := must(must(classes.Label(d)).Col(survival.ClassColumn)).Label(0); classes.Counts != [3]int{65, 15, 20} || label != "high" {
+	if label := testenv.Must(testenv.Must(classes.Label(d)).Col(survival.ClassColumn)).Label(0); classes.Counts != [3]int{65, 15, 20} || label != "high" {
 		t.Errorf("counts %v, first leaver %s", classes.Counts, label)
 	}
-	if counts := must(survival.Thirds.Fit(d, plain)).Counts; counts != [3]int{0, 80, 20} {
+	if counts := testenv.Must(survival.Thirds.Fit(d, plain)).Counts; counts != [3]int{0, 80, 20} {
 		t.Errorf("thirds %v", counts)
 	}
-	if counts := must(survival.Tertiles.Fit(d, plain)).Counts; counts != [3]int{55, 25, 20} {
+	if counts := testenv.Must(survival.Tertiles.Fit(d, plain)).Counts; counts != [3]int{55, 25, 20} {
 		t.Errorf("tertiles %v", counts)
 	}
 }
 
 func TestLeftByLeavesOutTheUnknown(t *testing.T) {
 	d := columns("t=1,1,1,2,2,3", "e=left,in,grad,left,in,left")
-	rows := must(survival.LeftBy(d, survival.Columns{Time: "t", Event: "e", Dropout: []string{"left"}, Graduated: []string{"grad"}}, 2))
-	if got := must(rows.Col(survival.LeftColumn)).Labels(); !slices.Equal(got, []string{"left", "stayed", "left", "stayed", "stayed"}) || !strings.Contains(rows.Notes()[0], "1 of 6") {
+	rows := testenv.Must(survival.LeftBy(d, survival.Columns{Time: "t", Event: "e", Dropout: []string{"left"}, Graduated: []string{"grad"}}, 2))
+	if got := testenv.Must(rows.Col(survival.LeftColumn)).Labels(); !slices.Equal(got, []string{"left", "stayed", "left", "stayed", "stayed"}) || !strings.Contains(rows.Notes()[0], "1 of 6") {
 		t.Errorf("got %q, notes %q", got, rows.Notes())
 	}
 }
@@ -122,7 +116,7 @@ func TestLeftByLeavesOutTheUnknown(t *testing.T) {
 func TestCoxNamesItsRuleForTies(t *testing.T) {
 	d := columns("t=1,1,2,2,2,3,3,4", "e=1,1,1,1,0,1,1,0", "x=1,1,1,0,0,1,0,0")
 	for ties, want := range map[survival.Ties][]float64{survival.Efron: {1.319042, 0.877784}, survival.Breslow: {1.174359, 0.875392}} {
-		model := must(survival.Cox{Ties: ties}.Fit(d, plain, "x"))
+		model := testenv.Must(survival.Cox{Ties: ties}.Fit(d, plain, "x"))
 		agree(t, ties.String(), 1e-6, []float64{model.Coefficients[0].Estimate, model.Coefficients[0].SE}, want...)
 		if !strings.Contains(model.Table().String(), ties.String()) {
 			t.Errorf("the table does not name %s", ties)
@@ -132,9 +126,9 @@ func TestCoxNamesItsRuleForTies(t *testing.T) {
 
 func TestCoxGivesNoNumberWhereThereIsNone(t *testing.T) {
 	d := columns("t=1,1,2,2,2,3,3,4,4,4", "e=1,1,1,1,0,1,1,0,0,0", "x=1,1,1,0,0,1,0,0,1,0", "safe=0,0,0,0,0,0,0,0,1,1", "same=0.1"+repeat("0.1", 9), "twice=2,2,2,0,0,2,0,0,2,0")
-	model := must(survival.Cox{}.Fit(d, plain, "same", "x", "safe", "twice"))
+	model := testenv.Must(survival.Cox{}.Fit(d, plain, "same", "x", "safe", "twice"))
 	// In the limit the two safe rows drop out of every risk set.
-	agree(t, "estimates", 1e-6, must(model.Table().Floats("estimate")), 1.319042, math.NaN())
+	agree(t, "estimates", 1e-6, testenv.Must(model.Table().Floats("estimate")), 1.319042, math.NaN())
 	if !slices.Equal(model.Aliased, []string{"same", "twice"}) {
 		t.Errorf("aliased %q", model.Aliased)
 	}
@@ -159,8 +153,8 @@ func TestPropertiesOfRandomSamples(t *testing.T) {
 		n := rapid.IntRange(1, 30).Draw(t, "n")
 		draw := func(name string, most int) []int { return rapid.SliceOfN(rapid.IntRange(0, most), n, n).Draw(t, name) }
 		times, exits, risk := draw("t", 6), draw("e", 1), frame.Ints("", draw("x", 3)).Floats()
-		d := must(frame.New(frame.Ints("t", times), frame.Ints("e", exits), frame.Numbers("x", risk)))
-		curve, incidence := must(survival.KaplanMeier(d, plain)).Groups[0], must(survival.Incidence(d, plain)).Groups[0]
+		d := testenv.Must(frame.New(frame.Ints("t", times), frame.Ints("e", exits), frame.Numbers("x", risk)))
+		curve, incidence := testenv.Must(survival.KaplanMeier(d, plain)).Groups[0], testenv.Must(survival.Incidence(d, plain)).Groups[0]
 		for i, p := range curve.Points {
 			if q := incidence.Points[i]; math.Abs(1-p.Survival-q.Dropout) > 1e-12 || p.Survival > 0 && math.Abs(p.SE-q.SE) > 1e-7 {
 				t.Fatalf("with no graduates, %+v should mirror %+v", q, p)
@@ -179,7 +173,7 @@ func TestPropertiesOfRandomSamples(t *testing.T) {
 			t.Fatalf("concordance %g (%v), want %g of %g", got, err, concordant, pairs)
 		}
 		if model, err := (survival.Cox{}).Fit(d, plain, "x"); err == nil {
-			must(model.ProportionalHazards())
+			testenv.Must(model.ProportionalHazards())
 			if c := model.Coefficients[0]; !c.Unbounded && !(math.Abs(c.Estimate) < 8 && c.SE > 0) || model.Ratio.Chi2 < -1e-9 {
 				t.Fatalf("%+v, %+v", c, model.Ratio)
 			}
@@ -191,7 +185,7 @@ func TestLogRankWarnsOfAGroupThatExpectsUnderOneDropout(t *testing.T) {
 	d := frame.Table("", frame.Ints("t", []int{1, 2, 3, 4, 5, 6, 7}), frame.Ints("left", []int{1, 1, 1, 1, 1, 1, 1}),
 		frame.Categories("rare", strings.Fields("a b b b b b b")), frame.Categories("even", strings.Fields("a b a b a b a")))
 	roles := survival.Columns{Time: "t", Event: "left"}
-	if rare, even := must(survival.LogRank(d, roles.By("rare"))), must(survival.LogRank(d, roles.By("even"))); rare.Caution() == "" || even.Caution() != "" {
+	if rare, even := testenv.Must(survival.LogRank(d, roles.By("rare"))), testenv.Must(survival.LogRank(d, roles.By("even"))); rare.Caution() == "" || even.Caution() != "" {
 		t.Errorf("expected %v: %q; expected %v: %q", rare.Expected, rare.Caution(), even.Expected, even.Caution())
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"io"
 	"testing"
 
+	"edmlab/internal/testenv"
 	"edmlab/pkg/frame"
 	"edmlab/pkg/internal/fixture"
 )
@@ -16,16 +17,16 @@ func BenchmarkFormats(b *testing.B) {
 		writes := func(format string, write writer) {
 			b.Run("write-"+format, func(b *testing.B) {
 				for b.Loop() {
-					must(0, write(io.Discard, d))
+					testenv.Must(0, write(io.Discard, d))
 				}
 			})
 		}
 		reads := func(format string, write writer) {
 			b.Run("read-"+format, func(b *testing.B) {
 				var file bytes.Buffer
-				must(0, write(&file, d))
+				testenv.Must(0, write(&file, d))
 				for b.Loop() {
-					must(Parse("a."+format, file.Bytes(), Options{}))
+					testenv.Must(Parse("a."+format, file.Bytes(), Options{}))
 				}
 			})
 		}
@@ -33,7 +34,7 @@ func BenchmarkFormats(b *testing.B) {
 		reads("csv", WriteCSV)
 		reads("gz", func(w io.Writer, d *frame.Frame) error {
 			var text bytes.Buffer
-			must(0, WriteCSV(&text, d))
+			testenv.Must(0, WriteCSV(&text, d))
 			_, err := w.Write(fixture.Gzipped(text.String()))
 			return err
 		})

@@ -6,11 +6,12 @@ import (
 	"strings"
 	"testing"
 
+	"edmlab/internal/testenv"
 	"edmlab/pkg/internal/fixture"
 )
 
 func TestParquetFromPyarrow(t *testing.T) {
-	wantTable(t, "a.parquet", must(os.ReadFile("testdata/foreign.parquet")), Options{}, `id_student text: 7|8|9
+	wantTable(t, "a.parquet", testenv.Must(os.ReadFile("testdata/foreign.parquet")), Options{}, `id_student text: 7|8|9
 long text: 12345678901234567|5|
 town category: Cádiz|Cádiz|
 mark number: 6.5||7
@@ -21,7 +22,7 @@ seen date: 2021-09-01 06:30:00||`)
 }
 
 func TestWorkbookIsReadAsItLooks(t *testing.T) {
-	book := must(os.ReadFile("testdata/foreign.xlsx"))
+	book := testenv.Must(os.ReadFile("testdata/foreign.xlsx"))
 	const want = `key text: 007|012|013
 mid number: 6.125|6.5|
 final number: |9|
@@ -62,9 +63,9 @@ func TestWorkbookCells(t *testing.T) {
 }
 
 func TestWorkbookWithTwoTablesAsksWhich(t *testing.T) {
-	d := must(Parse("a.csv", []byte(clean), Options{}))
+	d := testenv.Must(Parse("a.csv", []byte(clean), Options{}))
 	var book bytes.Buffer
-	must(0, WriteXLSX(&book, Sheet{"2020", d}, Sheet{"2021", d}))
+	testenv.Must(0, WriteXLSX(&book, Sheet{"2020", d}, Sheet{"2021", d}))
 	wantError(t, "a.xlsx", book.Bytes(), Options{}, `"2020", "2021"`, "sheet")
 	wantTable(t, "a.xlsx", book.Bytes(), Options{Sheet: "2021"}, cleanRead)
 }
@@ -92,7 +93,7 @@ const arff = `% Marks
 func TestARFF(t *testing.T) {
 	d := wantTable(t, "a.arff", []byte(arff), Options{},
 		"final mark number: 6.5||0\nlevel category: high|so, so|low\nremark category: it's|?|x\nstart date: 2021-03-04||2020-12-01")
-	if low := must(d.Columns()[1].Level("low")); low != 0 {
+	if low := testenv.Must(d.Columns()[1].Level("low")); low != 0 {
 		t.Error("the declared order is lost")
 	}
 	wantError(t, "a.arff", []byte(arff+"1,top,x,?\n"), Options{}, "line 11", `"top"`, `"level"`)

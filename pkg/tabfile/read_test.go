@@ -20,13 +20,6 @@ import (
 	"edmlab/pkg/internal/slice"
 )
 
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
-
 // outline gives each column as "name kind: cell|cell".
 func outline(d *frame.Frame) string {
 	var lines []string
@@ -86,8 +79,8 @@ func TestMessyFilesReadAsTheCleanOne(t *testing.T) {
 		"CR":               {text: with("\n", "\r")},
 		"no last line end": {text: strings.TrimSpace(clean)},
 		"byte-order mark":  {text: "\ufeff" + with("id", `"id"`)},
-		"UTF-16":           {text: must(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(with(",", "\t")))},
-		"Windows-1252":     {text: must(charmap.Windows1252.NewEncoder().String(clean))},
+		"UTF-16":           {text: testenv.Must(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(with(",", "\t")))},
+		"Windows-1252":     {text: testenv.Must(charmap.Windows1252.NewEncoder().String(clean))},
 		"split accents":    {text: with("9,Cádiz", "9,Ca\u0301diz")},
 		"spaces":           {text: with(",", " , ", "León", `"León`+"\u00a0\"")},
 		"thousands":        {text: with(",", ";", "6.5", "6,5", "1234.5", "1.234,50 €", "15000", "15.000 €"), note: "is in €"},
@@ -153,11 +146,11 @@ func TestColumnsGetTheirKinds(t *testing.T) {
 }
 
 func TestPeriodsAndAnswersAreInOrder(t *testing.T) {
-	d := must(Parse("a.csv", []byte("term,debtor\n1/2020,Sim\n2/2019,Não\n1/2019,Sim\n"), Options{}))
+	d := testenv.Must(Parse("a.csv", []byte("term,debtor\n1/2020,Sim\n2/2019,Não\n1/2019,Sim\n"), Options{}))
 	if _, levels := d.Columns()[0].Factor(); !slices.Equal(levels, []string{"2019-1", "2019-2", "2020-1"}) {
 		t.Error(levels)
 	}
-	if yes := must(d.Columns()[1].Level("yes")); yes != 1 {
+	if yes := testenv.Must(d.Columns()[1].Level("yes")); yes != 1 {
 		t.Error("yes has code", yes)
 	}
 }
@@ -220,14 +213,14 @@ func TestColumnsAreJudgedByAllTheirValues(t *testing.T) {
 	var outlines []string
 	for _, cores := range []int{1, 5} {
 		runtime.GOMAXPROCS(cores)
-		d := must(Parse("a.csv", text, Options{}))
+		d := testenv.Must(Parse("a.csv", text, Options{}))
 		want := "town category: town 5|León\nmark number: 3|6.5\ncode text: 47|007\nremark category: " + strings.Repeat("x", 40) + "|"
 		if got := outline(d.Take([]int{47, d.Len() - 1})); got != want || d.Len() != 60_001 {
 			t.Errorf("%d rows on %d cores:\n%s", d.Len(), cores, got)
 		}
 		outlines = append(outlines, outline(d))
 	}
-	if outlines[0] != outlines[1] || outlines[0] != outline(must(Parse("a.gz", fixture.Gzipped(string(text)), Options{}))) {
+	if outlines[0] != outlines[1] || outlines[0] != outline(testenv.Must(Parse("a.gz", fixture.Gzipped(string(text)), Options{}))) {
 		t.Error("the table depends on the cores or the packing")
 	}
 	wantError(t, "a.csv", longFile("x;six;1;\n"), Options{}, `line 60002 ("six")`)
@@ -263,9 +256,9 @@ func TestPublicDataSets(t *testing.T) {
 		{"uci-320-student-performance/student-por.csv", 649, 33, 16, "G2", 7509},
 		{"uci-697-dropout/data.csv", 4424, 37, 36, "GDP", 8.71},
 	} {
-		d := must(Read(testenv.Data(t, c.path), Options{}))
+		d := testenv.Must(Read(testenv.Data(t, c.path), Options{}))
 		numbers := len(slices.DeleteFunc(slices.Clone(d.Columns()), func(c *frame.Column) bool { return c.Kind() != frame.Number }))
-		sum := must(d.Aggregate(nil, frame.Sum(c.column))).Columns()[1].Floats()[0]
+		sum := testenv.Must(d.Aggregate(nil, frame.Sum(c.column))).Columns()[1].Floats()[0]
 		if d.Len() != c.rows || len(d.Columns()) != c.columns || numbers != c.numbers || fmt.Sprintf("%.9g", sum) != fmt.Sprintf("%.9g", c.sum) || len(d.Notes()) > 0 {
 			t.Errorf("%s: %d by %d, %d of numbers, sum %v, notes %q", c.path, d.Len(), len(d.Columns()), numbers, sum, d.Notes())
 		}

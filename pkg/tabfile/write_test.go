@@ -17,6 +17,7 @@ import (
 	"github.com/xuri/excelize/v2"
 	"pgregory.net/rapid"
 
+	"edmlab/internal/testenv"
 	"edmlab/pkg/frame"
 	"edmlab/pkg/internal/delegate"
 	"edmlab/pkg/internal/parquetio"
@@ -35,7 +36,7 @@ func students(t *rapid.T) *frame.Frame {
 	}
 	thousandths := rapid.Map(rapid.IntRange(-2_000_000, 2_000_000), func(n int) float64 { return float64(n) / 1000 })
 	seconds := rapid.Map(rapid.IntRange(-1e9, 3e9), func(n int) float64 { return float64(n) / 86400 })
-	return must(frame.New(
+	return testenv.Must(frame.New(
 		frame.Texts("id", text("id", `0[0-9]{1,20}`)),
 		frame.Numbers("mark; \"final\"", draw("mark", thousandths)),
 		frame.Numbers("any", draw("any", rapid.Map(rapid.Float64Range(-1e300, 1e300), toFifteenDigits))),
@@ -73,7 +74,7 @@ func TestEveryFormatRoundTrips(t *testing.T) {
 		t.Run(name, rapid.MakeCheck(func(t *rapid.T) {
 			d := students(t)
 			var file bytes.Buffer
-			must(0, write(&file, d))
+			testenv.Must(0, write(&file, d))
 			back, err := Parse(name, file.Bytes(), Options{})
 			if err != nil {
 				t.Fatal(err)
@@ -89,8 +90,8 @@ func TestCSVKeepsEveryDigit(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		values := rapid.SliceOfN(rapid.Float64(), 1, 20).Draw(t, "values")
 		var file bytes.Buffer
-		must(0, WriteCSV(&file, frame.Table("", frame.Numbers("a", values), frame.Numbers("b", values))))
-		if back := must(Parse("a.csv", file.Bytes(), Options{})).Columns()[0].Floats(); !slices.Equal(back, values) {
+		testenv.Must(0, WriteCSV(&file, frame.Table("", frame.Numbers("a", values), frame.Numbers("b", values))))
+		if back := testenv.Must(Parse("a.csv", file.Bytes(), Options{})).Columns()[0].Floats(); !slices.Equal(back, values) {
 			t.Fatal(back)
 		}
 	})
@@ -104,8 +105,8 @@ func TestParquetKeepsKindsOrderAndNotes(t *testing.T) {
 	}
 	d := frame.Table("Panel", frame.Numbers("school id", schools), frame.Coded("level", codes, []string{"low", "high", "unused"})).Noted("A note.")
 	path := filepath.Join(t.TempDir(), "panel.parquet")
-	must(0, Write(path, d))
-	back := must(Read(path, Options{}))
+	testenv.Must(0, Write(path, d))
+	back := testenv.Must(Read(path, Options{}))
 	gotCodes, levels := back.Columns()[1].Factor()
 	if !slices.Equal(back.Columns()[0].Floats(), schools) || !slices.Equal(gotCodes, codes) || fmt.Sprint(levels, back.Title(), back.Notes()) != "[low high unused]Panel[A note.]" {
 		t.Error(levels, back.Title(), back.Notes())
@@ -121,7 +122,7 @@ func hostile() *frame.Frame {
 
 func TestSpreadsheetCSVDefusesFormulas(t *testing.T) {
 	var file strings.Builder
-	must(0, WriteSpreadsheetCSV(&file, hostile()))
+	testenv.Must(0, WriteSpreadsheetCSV(&file, hostile()))
 	if diff := cmp.Diff("'=name,p\n'=1+1,-0.5\n'@SUM(A1),1.25e-09\n[a]\\input{x}_$#,not reached\n-5,2\n", file.String()); diff != "" {
 		t.Error(diff)
 	}
@@ -129,7 +130,7 @@ func TestSpreadsheetCSVDefusesFormulas(t *testing.T) {
 
 func TestLaTeXKeepsTextAsText(t *testing.T) {
 	var file strings.Builder
-	must(0, WriteLaTeX(&file, hostile()))
+	testenv.Must(0, WriteLaTeX(&file, hostile()))
 	for _, want := range []string{
 		`\caption{R\&D \textless{}script\textgreater{} 100\%}`, `{lr}`, `=1+1 & $-$0.5`, `$1.3\times10^{-9}$`,
 		`{[}a{]}\textbackslash{}input\{x\}\_\$\# & not reached \\`, `$\chi$² $\geq$ 0`,
@@ -143,11 +144,11 @@ func TestLaTeXKeepsTextAsText(t *testing.T) {
 func TestWorkbookIsFormattedAndHoldsNoFormula(t *testing.T) {
 	var file, again bytes.Buffer
 	sheets := []Sheet{{Table: hostile()}, {"a/b:" + strings.Repeat("c", 40), hostile()}, {"A B " + strings.Repeat("C", 40), hostile()}}
-	must(0, WriteXLSX(&file, sheets...))
-	if must(0, WriteXLSX(&again, sheets...)); !bytes.Equal(file.Bytes(), again.Bytes()) {
+	testenv.Must(0, WriteXLSX(&file, sheets...))
+	if testenv.Must(0, WriteXLSX(&again, sheets...)); !bytes.Equal(file.Bytes(), again.Bytes()) {
 		t.Error("the same tables gave different bytes")
 	}
-	book := must(excelize.OpenReader(&file))
+	book := testenv.Must(excelize.OpenReader(&file))
 	defer book.Close()
 	names := book.GetSheetList()
 	if want := []string{"R&D <script> 100%", "a b " + strings.Repeat("c", 27), "A B " + strings.Repeat("C", 23) + " (2)"}; !slices.Equal(names, want) {
@@ -155,48 +156,48 @@ func TestWorkbookIsFormattedAndHoldsNoFormula(t *testing.T) {
 	}
 	want := [][]string{{"R&D <script> 100%"}, nil, {"=name", "p"}, {"=1+1", "-0.5000"}, {"@SUM(A1)", "1.25E-09"},
 		{`[a]\input{x}_$#`, "not reached"}, {"-5", "2.0000"}, nil, {"Note: χ² ≥ 0"}}
-	if diff := cmp.Diff(want, must(book.GetRows(names[0]))); diff != "" {
+	if diff := cmp.Diff(want, testenv.Must(book.GetRows(names[0]))); diff != "" {
 		t.Error(diff)
 	}
 	for row := 1; row <= len(want); row++ {
-		if formula := must(book.GetCellFormula(names[0], "A"+strconv.Itoa(row))); formula != "" {
+		if formula := testenv.Must(book.GetCellFormula(names[0], "A"+strconv.Itoa(row))); formula != "" {
 			t.Errorf("row %d has the formula %s", row, formula)
 		}
 	}
-	if panes := must(book.GetPanes(names[0])); !panes.Freeze || panes.YSplit != 3 || must(book.GetColWidth(names[0], "A")) != 18 {
-		t.Errorf("panes %+v, width %v", panes, must(book.GetColWidth(names[0], "A")))
+	if panes := testenv.Must(book.GetPanes(names[0])); !panes.Freeze || panes.YSplit != 3 || testenv.Must(book.GetColWidth(names[0], "A")) != 18 {
+		t.Errorf("panes %+v, width %v", panes, testenv.Must(book.GetColWidth(names[0], "A")))
 	}
 }
 
 func TestAFailedWriteLeavesTheOldFile(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "a.xlsx")
-	must(0, os.WriteFile(path, []byte("old"), 0o600))
+	testenv.Must(0, os.WriteFile(path, []byte("old"), 0o600))
 	err := Write(path, frame.Table("", frame.Texts("essay", []string{strings.Repeat("x", 40_000)})))
-	if err == nil || string(must(os.ReadFile(path))) != "old" || len(must(os.ReadDir(filepath.Dir(path)))) != 1 {
+	if err == nil || string(testenv.Must(os.ReadFile(path))) != "old" || len(testenv.Must(os.ReadDir(filepath.Dir(path)))) != 1 {
 		t.Error(err)
 	}
 }
 
 func TestServeDoesACellsJobs(t *testing.T) {
-	d := must(Parse("a.csv", []byte(clean), Options{}))
+	d := testenv.Must(Parse("a.csv", []byte(clean), Options{}))
 	serve := func(job string, value any) []byte {
 		var in, out bytes.Buffer
-		must(0, gob.NewEncoder(&in).Encode(value))
-		must(0, Serve(job, nil, &in, &out))
+		testenv.Must(0, gob.NewEncoder(&in).Encode(value))
+		testenv.Must(0, Serve(job, nil, &in, &out))
 		return out.Bytes()
 	}
 	wantTable(t, "a.xlsx", serve(delegate.WriteXLSX, []Sheet{{Table: d}}), Options{}, cleanRead)
 	var batches bytes.Buffer
-	must(0, Serve(delegate.ReadParquet, []string{"TOWN"}, bytes.NewReader(serve(delegate.WriteParquet, d)), &batches))
+	testenv.Must(0, Serve(delegate.ReadParquet, []string{"TOWN"}, bytes.NewReader(serve(delegate.WriteParquet, d)), &batches))
 	var batch parquetio.Batch
-	if must(0, gob.NewDecoder(&batches).Decode(&batch)); outline(batch.Table) != "town category: Cádiz|León|Cádiz" {
+	if testenv.Must(0, gob.NewDecoder(&batches).Decode(&batch)); outline(batch.Table) != "town category: Cádiz|León|Cádiz" {
 		t.Error(outline(batch.Table))
 	}
 }
 
 func TestDamagedParquetIsAnErrorOrATable(t *testing.T) {
 	var file bytes.Buffer
-	must(0, WriteParquet(&file, must(Parse("a.csv", []byte(clean), Options{}))))
+	testenv.Must(0, WriteParquet(&file, testenv.Must(Parse("a.csv", []byte(clean), Options{}))))
 	for at := range file.Len() {
 		damaged := bytes.Clone(file.Bytes())
 		damaged[at] ^= 0x15

@@ -5,18 +5,12 @@ import (
 	"math/rand/v2"
 	"testing"
 
+	"edmlab/internal/testenv"
 	"edmlab/pkg/frame"
 	"edmlab/pkg/learn/stability"
 	"edmlab/pkg/stats"
 	"edmlab/pkg/verdict"
 )
-
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
 
 func ExampleCorrelated() {
 	d := frame.Table("", frame.Numbers("mark", []float64{14, 9, 17, 11, 6, 12}), frame.Numbers("absences", []float64{2, 8, 0, 3, 12, 6}))
@@ -35,7 +29,7 @@ func TestEachCriterionCanGoEveryWay(t *testing.T) {
 		rows.Add(x, x+random.NormFloat64(), random.NormFloat64()-x, i/2%2, []string{"tight", "wide"}[i%2])
 	}
 	d := rows.Table("")
-	matrix, together := must(stats.Correlate(d, stats.Pearson)), must(stats.PCA{}.Fit(d, "x", "with"))
+	matrix, together := testenv.Must(stats.Correlate(d, stats.Pearson)), testenv.Must(stats.PCA{}.Fit(d, "x", "with"))
 	correlated := func(with string, expect verdict.Expectation) verdict.Verdict {
 		return verdict.Correlated("", matrix, []string{"x"}, []string{with}, expect)
 	}
@@ -48,7 +42,7 @@ func TestEachCriterionCanGoEveryWay(t *testing.T) {
 		},
 		verdict.DoesNot: {
 			correlated("with", verdict.Negative), correlated("noise", verdict.Present), correlated("against", verdict.Weak),
-			verdict.OneDirection("", must(stats.PCA{}.Fit(d, "x", "against"))), verdict.MoreScattered("", together, d, "group", "tight"),
+			verdict.OneDirection("", testenv.Must(stats.PCA{}.Fit(d, "x", "against"))), verdict.MoreScattered("", together, d, "group", "tight"),
 			verdict.RootIs("", check, []string{"noise"}), verdict.Lead("", []string{"a", "b", "c", "d"}, []string{"d"}), verdict.Associated("", stats.Strengths{{Q: 0.2}}),
 		},
 		verdict.Untestable: {

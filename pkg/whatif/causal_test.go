@@ -5,6 +5,7 @@ import (
 	"slices"
 	"testing"
 
+	"edmlab/internal/testenv"
 	"edmlab/pkg/causal"
 	"edmlab/pkg/frame"
 	"edmlab/pkg/warning"
@@ -78,7 +79,7 @@ func strata(copies int) *warning.Study {
 			s.Events = append(s.Events, i/copies < c[3])
 		}
 	}
-	s.Rows = must(frame.New(rows.Columns()...))
+	s.Rows = testenv.Must(frame.New(rows.Columns()...))
 	return s
 }
 
@@ -90,10 +91,10 @@ func TestCausalAnswerMatchesStandardisationByHand(t *testing.T) {
 	// The terms' variance is (800×.16 + 400×.24 + 200×16×.09 + 600×4/9×.24 + 8 + 16)/2000 − .08².
 	wantSE := math.Sqrt((600.0/2000 - 0.08*0.08) / 2000)
 	for _, copies := range []int{1, 3} { // a student's repeated rows tell nothing new
-		answers := must(whatif.Ask([]string{"tutored=yes"}, must(whatif.Causal(strata(copies), whatif.Adjustment{Columns: []string{"weak"}}))))
+		answers := testenv.Must(whatif.Ask([]string{"tutored=yes"}, testenv.Must(whatif.Causal(strata(copies), whatif.Adjustment{Columns: []string{"weak"}}))))
 		a := answers[0]
 		check, _ := a.Check()
-		byWeakness := must(must(answers.By("weak", "tutored")).Floats("effect"))
+		byWeakness := testenv.Must(testenv.Must(answers.By("weak", "tutored")).Floats("effect"))
 		for name, pair := range map[string][2]float64{
 			"effect": {a.Effect, -0.08}, "before": {a.Before, 0.33}, "se": {(a.Upper - a.Lower) / 2 / 1.96, wantSE},
 			"naive": {check.Naive, 0.6 * (260.0/800 - 400.0/1200)}, "E-value": {check.EValue, 5.0/3 + math.Sqrt(10.0/9)},
@@ -120,9 +121,9 @@ func TestNoOverlapGetsNoNumber(t *testing.T) {
 
 func TestGraphsGiveAndCheckTheAdjustmentSet(t *testing.T) {
 	rows, _ := school{steering: 1}.rows(600, 1)
-	s := must(warning.Task{Outcome: "left", AtRisk: []string{"yes"}}.Fit(rows, nil))
+	s := testenv.Must(warning.Task{Outcome: "left", AtRisk: []string{"yes"}}.Fit(rows, nil))
 	with := func(graph, scenario string, columns ...string) whatif.Answer {
-		return ask(must(whatif.Causal(s, whatif.Adjustment{Graph: must(causal.Parse(graph)), Columns: columns})), scenario)
+		return ask(testenv.Must(whatif.Causal(s, whatif.Adjustment{Graph: testenv.Must(causal.Parse(graph)), Columns: columns})), scenario)
 	}
 	const graph = "Weakness -> tutored, hours, left; evening -> tutored, left; tutored -> left; hours -> left"
 	for scenario, want := range map[string][]string{"tutored=1": {"evening", "weakness"}, "hours+1": {"weakness"}, "hours+1 where evening=0": {"evening", "weakness"}} {
@@ -147,7 +148,7 @@ func TestGraphsGiveAndCheckTheAdjustmentSet(t *testing.T) {
 
 	for want, adjustment := range map[string]whatif.Adjustment{
 		"needs columns": {}, "is the outcome": {Columns: []string{"Left"}}, `no column "weekness"`: {Columns: []string{"weekness"}},
-		"must hold the outcome": {Graph: must(causal.Parse("a -> b"))},
+		"must hold the outcome": {Graph: testenv.Must(causal.Parse("a -> b"))},
 	} {
 		_, err := whatif.Causal(s, adjustment)
 		wantError(t, err, want)

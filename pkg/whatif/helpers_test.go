@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"edmlab/data/simulate"
+	"edmlab/internal/testenv"
 	"edmlab/pkg/frame"
 	"edmlab/pkg/warning"
 	"edmlab/pkg/whatif"
@@ -19,23 +20,16 @@ const (
 	fees     = "Tuition fees up to date"
 )
 
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
-
 var study = sync.OnceValue(func() *warning.Study {
-	rows := must(simulate.Students(2000, 1).Select("Target", "Curricular units 1st sem (approved)", passed, enrolled,
+	rows := testenv.Must(simulate.Students(2000, 1).Select("Target", "Curricular units 1st sem (approved)", passed, enrolled,
 		"Debtor", fees, "Scholarship holder", "Age at enrollment", "Gender", "Course", "Admission grade"))
-	return must(warning.Task{Outcome: "Target", AtRisk: []string{"Dropout"}, Protected: []string{"Gender"}, Seed: 1}.Fit(rows, nil))
+	return testenv.Must(warning.Task{Outcome: "Target", AtRisk: []string{"Dropout"}, Protected: []string{"Gender"}, Seed: 1}.Fit(rows, nil))
 })
 
 var risk = sync.OnceValue(func() *whatif.RiskModel { return whatif.Risk(study(), 1) })
 
 func ask(model whatif.Model, scenario string) whatif.Answer {
-	return must(whatif.Ask([]string{scenario}, model))[0]
+	return testenv.Must(whatif.Ask([]string{scenario}, model))[0]
 }
 
 func wantError(t *testing.T, err error, want string) {
@@ -102,13 +96,13 @@ func (s school) rows(n int, seed uint64) (*frame.Frame, []bool) {
 		events[i] = random.Float64() < s.risk(p)
 		rows.Add(p.weakness, p.evening, p.tutored, p.hours, map[bool]string{true: "yes", false: "no"}[events[i]])
 	}
-	return must(frame.New(rows.Columns()...)), events
+	return testenv.Must(frame.New(rows.Columns()...)), events
 }
 
 // causal skips the study's own model, which a causal answer does not use.
 func (s school) causal(n int, seed uint64) whatif.Model {
 	rows, events := s.rows(n, seed)
-	return must(whatif.Causal(&warning.Study{Rows: rows, Events: events}, whatif.Adjustment{Columns: []string{"weakness", "evening", "tutored", "hours"}, Seed: seed}))
+	return testenv.Must(whatif.Causal(&warning.Study{Rows: rows, Events: events}, whatif.Adjustment{Columns: []string{"weakness", "evening", "tutored", "hours"}, Seed: seed}))
 }
 
 func tutorAll(p student) student { p.tutored = 1; return p }

@@ -10,6 +10,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"edmlab/data/simulate"
+	"edmlab/internal/testenv"
 	"edmlab/pkg/frame"
 	"edmlab/pkg/warning"
 	"edmlab/pkg/whatif"
@@ -19,7 +20,7 @@ import (
 func heldOutRisks(d *frame.Frame) []float64 {
 	risks := make([]float64, d.Len())
 	for fold, model := range study().FoldModels {
-		for row, risk := range must(model.Risk(d)) {
+		for row, risk := range testenv.Must(model.Risk(d)) {
 			if study().Fold[row] == fold {
 				risks[row] = risk
 			}
@@ -29,18 +30,18 @@ func heldOutRisks(d *frame.Frame) []float64 {
 }
 
 func trueShare(d *frame.Frame) float64 {
-	return stat.Mean(must(must(simulate.StudentChances(d)).Probability("Dropout")), nil)
+	return stat.Mean(testenv.Must(testenv.Must(simulate.StudentChances(d)).Probability("Dropout")), nil)
 }
 
 func TestPredictionsAreTheModelOnTheChangedRows(t *testing.T) {
 	rows, col := study().Rows, frame.Col
 	oneMore := frame.If(col(passed).Minus(col(enrolled)).Below(0), col(passed).Plus(frame.Num(1)), col(passed))
 	for scenario, changed := range map[string]*frame.Frame{
-		passed + "+1":                must(rows.Derive(passed, oneMore)),
-		fees + "=1 where debtor=1":   must(rows.Derive(fees, frame.If(col("Debtor").Equals(1), frame.Num(1), col(fees)))),
-		"debtor=no & " + fees + "=1": must(must(rows.Derive(fees, frame.Num(1))).Derive("Debtor", frame.Num(0))),
+		passed + "+1":                testenv.Must(rows.Derive(passed, oneMore)),
+		fees + "=1 where debtor=1":   testenv.Must(rows.Derive(fees, frame.If(col("Debtor").Equals(1), frame.Num(1), col(fees)))),
+		"debtor=no & " + fees + "=1": testenv.Must(testenv.Must(rows.Derive(fees, frame.Num(1))).Derive("Debtor", frame.Num(0))),
 	} {
-		answers := must(whatif.Ask([]string{scenario}, risk()))
+		answers := testenv.Must(whatif.Ask([]string{scenario}, risk()))
 		a, want := answers[0], stat.Mean(heldOutRisks(changed), nil)-stat.Mean(study().Risks, nil)
 		if !(math.Abs(a.Effect-want) < 1e-12) || a.Kind != whatif.Prediction {
 			t.Errorf("%v: effect %v, want %v", a, a.Effect, want)
@@ -49,8 +50,8 @@ func TestPredictionsAreTheModelOnTheChangedRows(t *testing.T) {
 			t.Errorf("%v: the truth is %v", a, truth)
 		}
 		for _, column := range []string{"Gender", "Course", "Admission grade"} {
-			by := must(answers.By(column))
-			if mean := stat.Mean(must(by.Floats("effect")), must(by.Floats("n"))); math.Abs(mean-want) > 1e-12 {
+			by := testenv.Must(answers.By(column))
+			if mean := stat.Mean(testenv.Must(by.Floats("effect")), testenv.Must(by.Floats("n"))); math.Abs(mean-want) > 1e-12 {
 				t.Errorf("%s: the groups of %s average %v, want %v", scenario, column, mean, want)
 			}
 		}
@@ -72,9 +73,9 @@ func TestScenariosOutsideTheDataGetNoNumber(t *testing.T) {
 
 func TestCombinationsNeverSeenGetNoNumber(t *testing.T) {
 	rows, _ := school{steering: 1000}.rows(600, 1)
-	model := whatif.Risk(must(warning.Task{Outcome: "left", AtRisk: []string{"yes"}}.Fit(rows, nil)), 1)
+	model := whatif.Risk(testenv.Must(warning.Task{Outcome: "left", AtRisk: []string{"yes"}}.Fit(rows, nil)), 1)
 	wantRefusal(t, ask(model, "tutored=1"), "unlike any real one")
-	if page := must(must(whatif.Explore(model, []string{"tutored"})).Display(0))["text/html"]; strings.Contains(page, "goes from") {
+	if page := testenv.Must(testenv.Must(whatif.Explore(model, []string{"tutored"})).Display(0))["text/html"]; strings.Contains(page, "goes from") {
 		t.Error("the explorer gives a number that Ask refuses")
 	}
 }
@@ -86,7 +87,7 @@ func BenchmarkPredictionCoverage(b *testing.B) {
 	truth := s.truth(tutorAll)
 	for seed := range uint64(100) {
 		rows, _ := s.rows(3000, seed)
-		a := ask(whatif.Risk(must(warning.Task{Outcome: "left", AtRisk: []string{"yes"}, Seed: seed}.Fit(rows, nil)), seed), "tutored=1")
+		a := ask(whatif.Risk(testenv.Must(warning.Task{Outcome: "left", AtRisk: []string{"yes"}, Seed: seed}.Fit(rows, nil)), seed), "tutored=1")
 		if a.Lower <= truth && truth <= a.Upper {
 			covered++
 		}
@@ -97,17 +98,17 @@ func BenchmarkPredictionCoverage(b *testing.B) {
 func TestPlansAreTheSmallestFeasibleByBruteForce(t *testing.T) {
 	const threshold = 0.4
 	rows := study().Rows
-	units, most, debt := must(rows.Floats(passed)), must(rows.Floats(enrolled)), must(rows.Floats("Debtor"))
+	units, most, debt := testenv.Must(rows.Floats(passed)), testenv.Must(rows.Floats(enrolled)), testenv.Must(rows.Floats("Debtor"))
 	smallest := slices.Repeat([]float64{math.Inf(1)}, rows.Len())
 	for _, c := range [][2]float64{{1, 0}, {2, 0}, {3, 0}, {0, 1}, {1, 1}, {2, 1}, {3, 1}} {
-		changed := must(must(rows.Derive(passed, frame.Col(passed).Plus(frame.Num(c[0])))).Derive("Debtor", frame.Col("Debtor").Minus(frame.Num(c[1]))))
+		changed := testenv.Must(testenv.Must(rows.Derive(passed, frame.Col(passed).Plus(frame.Num(c[0])))).Derive("Debtor", frame.Col("Debtor").Minus(frame.Num(c[1]))))
 		for row, risk := range heldOutRisks(changed) {
 			if risk < threshold && units[row]+c[0] <= most[row] && debt[row] >= c[1] {
 				smallest[row] = min(smallest[row], c[0]/stat.StdDev(units, nil)+c[1]/stat.StdDev(debt, nil))
 			}
 		}
 	}
-	plans, found := must(must(risk().Recourse(threshold, passed+"+3", "debtor=0")).All()), 0
+	plans, found := testenv.Must(testenv.Must(risk().Recourse(threshold, passed+"+3", "debtor=0")).All()), 0
 	for _, plan := range plans.Each {
 		if want := smallest[plan.Row]; plan.Found == math.IsInf(want, 1) || plan.Found && math.Abs(plan.Size-want) > 1e-9 {
 			t.Fatalf("%+v, want size %v", plan, want)
@@ -118,7 +119,7 @@ func TestPlansAreTheSmallestFeasibleByBruteForce(t *testing.T) {
 	if found < 100 || found == plans.Over {
 		t.Errorf("%d of %d found, which tests only one outcome", found, plans.Over)
 	}
-	if shown := must(must(plans.List()).Display(5))["text/plain"]; strings.Contains(shown, " from ") {
+	if shown := testenv.Must(testenv.Must(plans.List()).Display(5))["text/plain"]; strings.Contains(shown, " from ") {
 		t.Errorf("the list shows individuals:\n%s", shown)
 	}
 }
@@ -133,9 +134,9 @@ func TestPlansChangeOnlyWhatMayChange(t *testing.T) {
 	_, err := risk().Recourse(50, "Debtor")
 	wantError(t, err, "between 0 and 1")
 
-	search := must(risk().Recourse(0.3, "Course", "Admission grade", passed, enrolled))
+	search := testenv.Must(risk().Recourse(0.3, "Course", "Admission grade", passed, enrolled))
 	for row := range 40 {
-		plan := must(search.For(row))
+		plan := testenv.Must(search.For(row))
 		if plan.Found != (plan.NewRisk < 0.3) || plan.Risk < 0.3 && len(plan.Changes) > 0 || len(plan.Changes) > 3 {
 			t.Errorf("%+v", plan)
 		}
@@ -143,26 +144,26 @@ func TestPlansChangeOnlyWhatMayChange(t *testing.T) {
 }
 
 func TestDependenceAndImportanceFindTheTrueCauses(t *testing.T) {
-	importance := must(risk().Importance(1))
+	importance := testenv.Must(risk().Importance(1))
 	if !strings.Contains(importance.Inputs[0], passed) {
 		t.Errorf("most important: %q", importance.Inputs)
 	}
-	curves := must(risk().Dependence(passed, "course", "Admission grade"))
+	curves := testenv.Must(risk().Dependence(passed, "course", "Admission grade"))
 	units := curves[0]
 	for v, value := range units.Values.Floats() {
-		want := stat.Mean(heldOutRisks(must(study().Rows.Derive(passed, frame.Num(value)))), nil)
+		want := stat.Mean(heldOutRisks(testenv.Must(study().Rows.Derive(passed, frame.Num(value)))), nil)
 		if math.Abs(units.Mean[v]-want) > 0.02 { // it uses a sample of the students
 			t.Errorf("at %v: got %v, want %v", value, units.Mean[v], want)
 		}
 	}
-	public, private := must(curves.Plot().Display(0))["image/svg+xml"], must(curves.Plot().Display(5))["image/svg+xml"]
+	public, private := testenv.Must(curves.Plot().Display(0))["image/svg+xml"], testenv.Must(curves.Plot().Display(5))["image/svg+xml"]
 	if gone := strings.Count(public, "<path") - strings.Count(private, "<path"); gone < 60 {
 		t.Errorf("only %d of 60 students' curves are hidden", gone)
 	}
 }
 
 func TestExplorerAgreesWithAsk(t *testing.T) {
-	page := must(must(whatif.Explore(risk(), []string{passed + "+1 & Debtor=0", "Course"}, "Gender", "Course")).Display(5))["text/html"]
+	page := testenv.Must(testenv.Must(whatif.Explore(risk(), []string{passed + "+1 & Debtor=0", "Course"}, "Gender", "Course")).Display(5))["text/html"]
 	a := ask(risk(), passed+"+2 & Debtor=0")
 	if want := fmt.Sprintf("to %.1f%%, a change of %+.0f among 2000 students", 100*(a.Before+a.Effect), 2000*a.Effect); !strings.Contains(page, want) {
 		t.Errorf("no view says %q", want)
@@ -170,9 +171,9 @@ func TestExplorerAgreesWithAsk(t *testing.T) {
 }
 
 func TestGroupsInWhichFewChangeAreHidden(t *testing.T) {
-	by := must(must(whatif.Ask([]string{"Debtor=0 where Gender=1"}, risk())).By("Course"))
+	by := testenv.Must(testenv.Must(whatif.Ask([]string{"Debtor=0 where Gender=1"}, risk())).By("Course"))
 	few := func(changed float64) bool { return changed > 0 && changed < 5 }
-	if !slices.ContainsFunc(must(by.Floats("changed")), few) || slices.ContainsFunc(must(by.Shareable(5).Floats("changed")), few) {
+	if !slices.ContainsFunc(testenv.Must(by.Floats("changed")), few) || slices.ContainsFunc(testenv.Must(by.Shareable(5).Floats("changed")), few) {
 		t.Errorf("%v\n%v", by, by.Shareable(5))
 	}
 }

@@ -7,17 +7,11 @@ import (
 	"strings"
 	"testing"
 
+	"edmlab/internal/testenv"
 	"edmlab/pkg/frame"
 	"edmlab/pkg/panel"
 	"edmlab/pkg/panel/window"
 )
-
-func must[T any](v T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return v
-}
 
 // schools is the panel of testdata/reference.R.
 func schools() panel.Data {
@@ -35,7 +29,7 @@ func schools() panel.Data {
 }
 
 func ExampleRun() {
-	study := must(window.Run(schools(), 1))
+	study := testenv.Must(window.Run(schools(), 1))
 	for _, w := range study.Windows {
 		fmt.Println(w.Start, w.Units, study.Significant(w.Logit)[0].Term)
 	}
@@ -46,10 +40,10 @@ func ExampleRun() {
 }
 
 func TestAWindowAgreesWithR(t *testing.T) {
-	study := must(window.Run(schools(), 1))
-	w := must(study.Choose("2"))
-	a := must(w.Logit.Coefficient("a"))
-	got := []float64{float64(w.Units), a.Estimate, must(w.Logit.Coefficient("b")).Estimate, a.SE, must(w.Clustered.Coefficient("a")).SE, w.TwoWay.Beta[0]}
+	study := testenv.Must(window.Run(schools(), 1))
+	w := testenv.Must(study.Choose("2"))
+	a := testenv.Must(w.Logit.Coefficient("a"))
+	got := []float64{float64(w.Units), a.Estimate, testenv.Must(w.Logit.Coefficient("b")).Estimate, a.SE, testenv.Must(w.Clustered.Coefficient("a")).SE, w.TwoWay.Beta[0]}
 	for i, want := range []float64{54.0000000000, 13.0377651294, -0.1764438777, 2.1848618258, 2.0915333304, 0.8232987811} {
 		if math.Abs(got[i]/want-1) > 1e-6 {
 			t.Errorf("value %d is %v, want %v", i, got[i], want)
@@ -58,21 +52,21 @@ func TestAWindowAgreesWithR(t *testing.T) {
 	if mixed, grouped := w.AUC(); mixed < 0.7 || grouped < 0.7 || len(w.Mixed) != 10 {
 		t.Errorf("AUCs %v and %v", w.Mixed, w.Grouped)
 	}
-	if led := must(study.Leading(w).Floats("windows in top seven")); led[0] != 3 {
+	if led := testenv.Must(study.Leading(w).Floats("windows in top seven")); led[0] != 3 {
 		t.Errorf("a leads in %v windows", led)
 	}
-	must(study.CoefficientPlot().SVG())
-	must(study.AUCPlot().SVG())
+	testenv.Must(study.CoefficientPlot().SVG())
+	testenv.Must(study.AUCPlot().SVG())
 }
 
 func TestAnEmptyWindowIsNamed(t *testing.T) {
 	p := schools()
-	p.Rows = must(p.Rows.Derive("school", frame.If(frame.Col("year").Equals(1), frame.Col("school").Plus(frame.Num(100)), frame.Col("school"))))
-	study := must(window.Run(p, 1))
+	p.Rows = testenv.Must(p.Rows.Derive("school", frame.If(frame.Col("year").Equals(1), frame.Col("school").Plus(frame.Num(100)), frame.Col("school"))))
+	study := testenv.Must(window.Run(p, 1))
 	if _, err := study.Choose("1"); err == nil || !strings.Contains(err.Error(), "no school is seen in all its periods") {
 		t.Errorf("choosing it: %v", err)
 	}
-	if units := must(study.Table().Floats("units")); !slices.Equal(units, []float64{0, 54, 56}) || len(study.Fitted()) != 2 {
+	if units := testenv.Must(study.Table().Floats("units")); !slices.Equal(units, []float64{0, 54, 56}) || len(study.Fitted()) != 2 {
 		t.Errorf("units %v", units)
 	}
 }
