@@ -13,6 +13,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"edmlab/data/enem"
 	"edmlab/data/simulate"
@@ -129,6 +130,39 @@ func TestABadYearIsNamedAndTheOthersAreKept(t *testing.T) {
 	write(t, filepath.Join(dir, "columns.toml"), []byte("[[exam]]\ncolumns = { maths = \"MATEMATICA\" }\n"))
 	if _, _, err := build(); err == nil || !strings.Contains(err.Error(), `no variable "maths"`) {
 		t.Errorf("a misspelt variable: %v", err)
+	}
+}
+
+func TestOnlyANewOrChangedYearIsScanned(t *testing.T) {
+	dir, build := folder(t)
+	latest, aside := filepath.Join(dir, "2019"), filepath.Join(t.TempDir(), "2019")
+	if err := os.Rename(latest, aside); err != nil {
+		t.Fatal(err)
+	}
+	if _, _, err := build(); err != nil {
+		t.Fatal(err)
+	}
+	want := must(enem.Simulate(small, 2017, 2019))
+	for _, step := range []struct {
+		change func() error
+		scans  int
+	}{
+		{func() error { return os.Rename(aside, latest) }, 1},
+		{func() error { return os.Chtimes(filepath.Join(dir, "2018", "ESCOLAS.CSV"), time.Time{}, time.Unix(1, 0)) }, 1},
+		{func() error { return os.Remove(filepath.Join(dir, "edmlab-panel", "schools.parquet")) }, 0},
+		{func() error {
+			return errors.Join(os.Truncate(filepath.Join(dir, "edmlab-panel", "years.gob"), 100), small.WriteYear(dir, 2017))
+		}, 3},
+	} {
+		t.Setenv("EDMLAB_RESUME", t.TempDir()) // a run that succeeds clears its records
+		if err := step.change(); err != nil {
+			t.Fatal(err)
+		}
+		exam, scanned, err := build()
+		if err != nil || scanned != step.scans {
+			t.Fatalf("scanned %d years, want %d: %v", scanned, step.scans, err)
+		}
+		same(t, exam, want)
 	}
 }
 

@@ -40,8 +40,8 @@ type yearFiles struct {
 }
 
 // Build returns the panel. If no file or setting has changed since the last time, it
-// reads the panel kept then. Otherwise it scans a year at a time, and records each in
-// package resume, so that after a failure or a kill only the others are scanned.
+// reads the panel kept then. Otherwise it scans the years that are new or changed, and
+// records each in package resume, so that after a failure or a kill only the others are scanned.
 func (f Folder) Build(ctx context.Context) (*Exam, error) {
 	f.Keep, f.LeastStudents = cmp.Or(f.Keep, filepath.Join(f.Dir, "edmlab-panel")), cmp.Or(f.LeastStudents, paperLeast)
 	if _, err := os.Stat(filepath.Join(f.Dir, "columns.toml")); err == nil && f.Columns == "" {
@@ -64,10 +64,26 @@ func (f Folder) Build(ctx context.Context) (*Exam, error) {
 			return nil, err
 		}
 	}
-	if exam, err := readKept(f.Keep, keys); err == nil {
-		return exam, nil
+	exam, err := readKept(f.Keep, keys)
+	if err != nil {
+		if exam, err = f.rebuild(ctx, columns, years, keys); err != nil {
+			return nil, err
+		}
 	}
+	for _, name := range []string{schoolsTable, teachersTable} {
+		if _, found := years[0].tables[name]; !found {
+			exam.Schools = exam.Schools.Noted("The folder has no census of " + name + ", so the filters and inputs that need it are left out.")
+		}
+	}
+	return exam, nil
+}
+
+func (f Folder) rebuild(ctx context.Context, columns columnMap, years []yearFiles, keys []string) (*Exam, error) {
+	kept := keptYears(f.Keep)
 	parts, err := resume.Each(resume.Store{}, keys, func(i int) (prepared, error) {
+		if p, found := kept[keys[i]]; found {
+			return p, nil
+		}
 		const steps = 100
 		p, err := years[i].scan(ctx, columns, f.LeastStudents, func(share float64) {
 			if f.Progress != nil {
@@ -86,12 +102,7 @@ func (f Folder) Build(ctx context.Context) (*Exam, error) {
 	if err != nil {
 		return nil, err
 	}
-	for _, name := range []string{schoolsTable, teachersTable} {
-		if _, found := years[0].tables[name]; !found {
-			exam.Schools = exam.Schools.Noted("The folder has no census of " + name + ", so the filters and inputs that need it are left out.")
-		}
-	}
-	if err := exam.keep(f.Keep, keys); err != nil {
+	if err := exam.keep(f.Keep, keys, parts); err != nil {
 		exam.Schools = exam.Schools.Noted(fmt.Sprintf("The panel could not be kept for the next run (%v): choose another folder for it.", err))
 	}
 	return exam, nil

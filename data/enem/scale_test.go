@@ -51,7 +51,7 @@ func BenchmarkNational(b *testing.B) {
 		before := processorTime(b)
 		panel, err := stack(parts)
 		check(err)
-		check(panel.keep(b.TempDir(), nil))
+		check(panel.keep(b.TempDir(), nil, parts))
 		spent += processorTime(b) - before
 		b.ReportMetric(float64(panel.Schools.Len()), "school-years")
 	}
