@@ -64,7 +64,7 @@ func serveLab(command *cobra.Command, lab, dir string, passed []string) error {
 	if err := os.WriteFile(settings, []byte(labSettings), 0o600); err != nil {
 		return err
 	}
-	args := []string{"--config=" + settings, "--LabApp.config_file=" + settings}
+	args := []string{"--config=" + settings}
 	if os.Geteuid() == 0 {
 		args = append(args, "--allow-root") // as in most containers
 	}

@@ -66,6 +66,8 @@ func Handout(lesson *notebook.Notebook) ([]byte, error) {
 			if source, err = sealed(source); err != nil {
 				return nil, fmt.Errorf("cell %d: %w", i+1, err)
 			}
+			// JupyterLab shows a folded cell's first line.
+			source = "// Run this cell to check exercise " + strings.Join(exercisesIn(source), " and ") + ".\n" + source
 			metadata := map[string]any{"jupyter": map[string]any{"source_hidden": true}, "editable": false}
 			maps.Copy(metadata, c.Metadata)
 			c.Metadata = metadata
