@@ -8,8 +8,6 @@ import (
 	"sort"
 	"strconv"
 
-	"gonum.org/v1/gonum/stat/distuv"
-
 	"edmlab/pkg/frame"
 	"edmlab/pkg/school"
 	"edmlab/pkg/stats"
@@ -64,7 +62,7 @@ func compare(years []fourfold) (g Gap, informative bool) {
 		variance += y.in * y.out * failed * (n - failed) / (n * n * (n - 1))
 	}
 	g = Gap{N: int(total.in), Others: int(total.out), Rate: total.inFailed / total.in, OtherRate: total.outFailed / total.out, Size: weighted / weight}
-	reach := distuv.UnitNormal.Quantile(0.975) * math.Sqrt(max(0, g.Size*satoP+satoQ)) / weight
+	reach := stats.Z95 * math.Sqrt(max(0, g.Size*satoP+satoQ)) / weight
 	g.Lower, g.Upper = max(-1, g.Size-reach), min(1, g.Size+reach)
 	g.P = math.Erfc(max(0, math.Abs(surplus)-0.5) / math.Sqrt(2*variance))
 	g.withinYears = len(years) > 1

@@ -25,9 +25,9 @@ func (g *Graph) diagram() chart.Graph {
 	return diagram
 }
 
-// PlotCheck draws the graph with the verdict of Check: the nodes adjusted for,
+// CheckPlot draws the graph with the verdict of Check: the nodes adjusted for,
 // and in red the paths that stay open.
-func (g *Graph) PlotCheck(e Effect, adjust ...string) *chart.Figure {
+func (g *Graph) CheckPlot(e Effect, adjust ...string) *chart.Figure {
 	v, err := g.Check(e, adjust...)
 	if err != nil {
 		return chart.Failed(err)

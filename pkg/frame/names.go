@@ -9,6 +9,8 @@ import (
 	"unicode"
 
 	"golang.org/x/text/unicode/norm"
+
+	"edmlab/pkg/internal/slice"
 )
 
 // Fold returns the key under which a typed name matches: lower case, without
@@ -54,6 +56,23 @@ func Find(what string, names []string, typed string) (int, error) {
 	}
 }
 
+// Words splits a name such as StudentID or id_student at punctuation and
+// capitals, and gives each word as [Fold] does.
+func Words(name string) []string {
+	var spaced strings.Builder
+	var before rune
+	for _, r := range name {
+		if unicode.IsUpper(r) && unicode.IsLower(before) {
+			spaced.WriteByte(' ')
+		}
+		spaced.WriteRune(r)
+		before = r
+	}
+	return slice.Map(strings.FieldsFunc(spaced.String(), func(r rune) bool {
+		return r == 'º' || !unicode.In(r, unicode.Letter, unicode.Number, unicode.Mark)
+	}), Fold)
+}
+
 func nearest(names []string, typed string) []string {
 	const listed = 5
 	key := Fold(typed)
@@ -88,13 +107,7 @@ func editDistance(a, b string) int {
 	return row[len(b)]
 }
 
-func quoteAll(names []string) string {
-	quoted := make([]string, len(names))
-	for i, name := range names {
-		quoted[i] = strconv.Quote(name)
-	}
-	return strings.Join(quoted, ", ")
-}
+func quoteAll(names []string) string { return strings.Join(slice.Map(names, strconv.Quote), ", ") }
 
 // Compare orders labels as people do: case and accents count only to break
 // ties, and runs of digits go by their value, so "term 2" precedes "Term 10".

@@ -192,6 +192,6 @@ func TestCyclesAndTrivialTrips(t *testing.T) {
 	}
 	for _, shown := range []*Trails{trails, still} {
 		testenv.Must(shown.Plot().SVG())
-		testenv.Must(shown.Convergence().SVG())
+		testenv.Must(shown.ConvergencePlot().SVG())
 	}
 }

@@ -63,8 +63,8 @@ func (t *Trails) Plot() *chart.Figure {
 	return figure
 }
 
-// Convergence draws each run's least cost so far, against Dijkstra's.
-func (t *Trails) Convergence() *chart.Figure {
+// ConvergencePlot draws each run's least cost so far, against Dijkstra's.
+func (t *Trails) ConvergencePlot() *chart.Figure {
 	figure := chart.New("The ants against Dijkstra", "Round", "Least cost so far")
 	for _, costs := range t.History {
 		figure.Marks = append(figure.Marks, chart.Line{Name: "Each colony", Y: costs, Step: true})
@@ -93,4 +93,4 @@ func (r Route) fewestPeople() float64 {
 }
 
 // Parts shows the routes, the pheromone and the convergence.
-func (t *Trails) Parts() []any { return []any{t.Table(), t.Plot(), t.Convergence()} }
+func (t *Trails) Parts() []any { return []any{t.Table(), t.Plot(), t.ConvergencePlot()} }

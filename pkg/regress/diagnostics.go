@@ -43,8 +43,8 @@ func (l *Linear) Influence() Influence {
 	return in
 }
 
-// Diagnostics draws the four usual checks of the residuals.
-func (l *Linear) Diagnostics() *chart.Figure {
+// DiagnosticPlot draws the four usual checks of the residuals.
+func (l *Linear) DiagnosticPlot() *chart.Figure {
 	in := l.Influence()
 	sorted := slices.DeleteFunc(slices.Clone(in.Standardised), math.IsNaN)
 	slices.Sort(sorted)

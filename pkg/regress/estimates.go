@@ -10,6 +10,7 @@ import (
 	"gonum.org/v1/gonum/stat/distuv"
 
 	"edmlab/pkg/frame"
+	"edmlab/pkg/stats"
 )
 
 // Estimates holds a model's coefficients and their covariance. Every fitted
@@ -43,7 +44,7 @@ type Coefficient struct {
 
 // Coefficients returns the estimates in the order of Terms.
 func (e *Estimates) Coefficients() []Coefficient {
-	all, margin := make([]Coefficient, len(e.Terms)), critical(e.DF)
+	all, margin := make([]Coefficient, len(e.Terms)), stats.T95(e.DF)
 	for j, term := range e.Terms {
 		estimate, se := e.Beta[j], math.Sqrt(e.Covariance.At(j, j))
 		all[j] = Coefficient{term, estimate, se, estimate / se, twoSided(estimate/se, e.DF), estimate - margin*se, estimate + margin*se}
@@ -116,16 +117,6 @@ func FTest(f, df1, df2 float64) Test {
 }
 
 func twoSided(statistic, df float64) float64 { return FTest(statistic*statistic, 1, df).P }
-
-// critical returns the multiple of a standard error that gives a 95% interval.
-func critical(df float64) float64 {
-	if math.IsInf(df, 1) {
-		return distuv.UnitNormal.Quantile(0.975)
-	} else if !(df > 0) {
-		return math.NaN()
-	}
-	return distuv.StudentsT{Sigma: 1, Nu: df}.Quantile(0.975)
-}
 
 // Table has the columns term, estimate, se, t (or z), p, lower, upper and n.
 func (e *Estimates) Table() *frame.Frame {

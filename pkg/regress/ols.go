@@ -15,6 +15,7 @@ import (
 	"edmlab/pkg/frame"
 	"edmlab/pkg/internal/design"
 	"edmlab/pkg/internal/lsq"
+	"edmlab/pkg/stats"
 )
 
 // OLS holds the settings of a least-squares fit. The zero value gives equal
@@ -180,7 +181,7 @@ func (l *Linear) Predict(d *frame.Frame) (*Prediction, error) {
 	if err != nil {
 		return nil, err
 	}
-	p, margin := &Prediction{Fit: lsq.Combine(x, l.Beta, d.Len())}, critical(l.DF)
+	p, margin := &Prediction{Fit: lsq.Combine(x, l.Beta, d.Len())}, stats.T95(l.DF)
 	row := mat.NewVecDense(len(x), nil)
 	for i, fit := range p.Fit {
 		for j := range x {

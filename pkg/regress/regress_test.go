@@ -132,6 +132,6 @@ func TestTablesCarryCautionsAndHideSmallGroups(t *testing.T) {
 			t.Errorf("in full:\n%s\nfor a report:\n%s", text, private)
 		}
 	}
-	testenv.Must(fit.Diagnostics().Display(5))
+	testenv.Must(fit.DiagnosticPlot().Display(5))
 	testenv.Must(fit.Plot().Display(0))
 }

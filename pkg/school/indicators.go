@@ -121,12 +121,12 @@ func (s *Records) divide(whole Indicator, rows []int, by string, measure func(by
 
 // absencesIn finds a subject's absences by the words that their names share.
 func (s *Records) absencesIn(subject string) []string {
-	own := words(subject)
+	own := frame.Words(subject)
 	return slices.DeleteFunc(slices.Clone(s.Absences), func(name string) bool {
 		if a, m := frame.Fold(name), frame.Fold(subject); strings.HasPrefix(a, "f") && "n"+a[1:] == m {
 			return false
 		}
-		stem := slices.DeleteFunc(words(name), func(word string) bool { return says(absenceWords+`|^(in|em|en|de)$`, word) })
+		stem := slices.DeleteFunc(frame.Words(name), func(word string) bool { return says(absenceWords+`|^(in|em|en|de)$`, word) })
 		return len(stem) == 0 || slices.ContainsFunc(stem, func(word string) bool { return !slices.Contains(own, word) })
 	})
 }

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"unicode"
 
 	"edmlab/pkg/frame"
 )
@@ -59,25 +58,7 @@ func (t Topic) Given() bool {
 // Nominal reports whether the topic's values have no order, even as numbers.
 func (t Topic) Nominal() bool { return t == Class || t == ParentJob || t == Sex || t == Origin }
 
-// words splits a name at punctuation and capitals, and folds each part.
-func words(name string) []string {
-	var spaced strings.Builder
-	var before rune
-	for _, r := range name {
-		if unicode.IsUpper(r) && unicode.IsLower(before) {
-			spaced.WriteByte(' ')
-		}
-		spaced.WriteRune(r)
-		before = r
-	}
-	parts := strings.FieldsFunc(spaced.String(), func(r rune) bool { return !unicode.In(r, unicode.Letter, unicode.Number, unicode.Mark) })
-	for i, part := range parts {
-		parts[i] = frame.Fold(part)
-	}
-	return parts
-}
-
-func phrase(name string) string { return strings.Join(words(name), " ") }
+func phrase(name string) string { return strings.Join(frame.Words(name), " ") }
 
 // The vocabulary is English, Portuguese and Spanish, without accents.
 const (

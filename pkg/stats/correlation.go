@@ -7,8 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"gonum.org/v1/gonum/stat/distuv"
-
 	"edmlab/internal/parallel"
 	"edmlab/pkg/frame"
 )
@@ -131,7 +129,7 @@ func (m Method) interval(r, n float64) (lower, upper float64) {
 	if !(variance > 0) || math.IsInf(variance, 0) {
 		return math.NaN(), math.NaN()
 	}
-	reach := distuv.UnitNormal.Quantile(0.975) * math.Sqrt(variance)
+	reach := Z95 * math.Sqrt(variance)
 	return math.Tanh(math.Atanh(r) - reach), math.Tanh(math.Atanh(r) + reach)
 }
 

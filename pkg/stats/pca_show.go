@@ -44,8 +44,8 @@ func (c *Components) LoadingsTable(k int) *frame.Frame {
 	return c.table(rows, "Loadings", len(c.Names)).Noted("Each component is turned so that its largest loading is positive.")
 }
 
-// Scree draws the share of variance of up to twenty components.
-func (c *Components) Scree() *chart.Figure {
+// ScreePlot draws the share of variance of up to twenty components.
+func (c *Components) ScreePlot() *chart.Figure {
 	shares := c.Shares()[:min(len(c.SD), 20)]
 	labels := make([]string, len(shares))
 	for k := range labels {

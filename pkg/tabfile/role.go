@@ -31,7 +31,7 @@ const (
 func among(words, word string) bool { return strings.Contains(words, " "+word+" ") }
 
 func roleOf(name string) role {
-	words := splitName(name)
+	words := frame.Words(name)
 	if len(words) == 0 {
 		return noRole
 	}
@@ -58,23 +58,5 @@ func roleOf(name string) role {
 }
 
 func namesDate(name string) bool {
-	return slices.ContainsFunc(splitName(name), func(word string) bool { return among(dateWords, word) })
-}
-
-// splitName returns the folded words of a name such as StudentID or id_student.
-func splitName(name string) []string {
-	var spaced strings.Builder
-	previous := ' '
-	for _, r := range name {
-		if unicode.IsUpper(r) && unicode.IsLower(previous) {
-			spaced.WriteByte(' ')
-		}
-		spaced.WriteRune(r)
-		previous = r
-	}
-	words := strings.FieldsFunc(spaced.String(), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) || r == 'º' })
-	for i, word := range words {
-		words[i] = frame.Fold(word)
-	}
-	return words
+	return slices.ContainsFunc(frame.Words(name), func(word string) bool { return among(dateWords, word) })
 }

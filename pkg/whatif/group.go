@@ -133,8 +133,8 @@ func (answers Answers) By(columns ...string) (*frame.Frame, error) {
 	return rows.Table("Change within groups").Behind(behind).Noted(note), err
 }
 
-// PlotBy draws [Answers.By], with a panel for each of the first six scenarios.
-func (answers Answers) PlotBy(columns ...string) *chart.Figure {
+// GroupPlot draws [Answers.By], with a panel for each of the first six scenarios.
+func (answers Answers) GroupPlot(columns ...string) *chart.Figure {
 	var scenarios []string
 	effects := map[string][]effectRow{}
 	note, err := answers.split(columns, func(_ group, e effectRow, _ int) {

@@ -62,7 +62,7 @@ func TestRetentionScenariosRaiseSurvivalToThePowerOfTheHazardRatio(t *testing.T)
 	if ratio := (a.Upper - a.Lower) / (shift(c.Estimate+1.96*c.SE) - shift(c.Estimate-1.96*c.SE)); !(0.6 < ratio && ratio < 1.7) {
 		t.Errorf("the interval is %v times as wide as the coefficient's", ratio)
 	}
-	if shown := testenv.Must(answers.Curves().Display(5))["image/svg+xml"]; !strings.Contains(shown, "mathematics+20") || strings.Contains(shown, "language") {
+	if shown := testenv.Must(answers.CurvePlot().Display(5))["image/svg+xml"]; !strings.Contains(shown, "mathematics+20") || strings.Contains(shown, "language") {
 		t.Error("the curves are not those of the answered scenarios")
 	}
 	model := testenv.Must(whatif.Retention(cox, 3, 1))

@@ -5,12 +5,12 @@ import (
 	"math/rand/v2"
 
 	"gonum.org/v1/gonum/stat"
-	"gonum.org/v1/gonum/stat/distuv"
 
 	"edmlab/internal/parallel"
 	"edmlab/pkg/frame"
 	"edmlab/pkg/internal/lsq"
 	"edmlab/pkg/internal/slice"
+	"edmlab/pkg/stats"
 )
 
 const (
@@ -136,7 +136,7 @@ func (c *paired) over(rows []int) (Impact, error) {
 
 // within adds a t interval to the change in a share, which must stay in [0, 1].
 func (e Impact) within(se float64, df int) Impact {
-	margin := se * distuv.StudentsT{Sigma: 1, Nu: float64(df)}.Quantile(0.975)
+	margin := se * stats.T95(float64(df))
 	possible := func(v float64) float64 { return max(-e.Before, min(1-e.Before, v)) }
 	return Impact{e.Before, possible(e.Effect), possible(e.Effect - margin), possible(e.Effect + margin)}
 }

@@ -40,7 +40,7 @@ func TestUntidyFilesGetANumberOrAReason(t *testing.T) {
 		for _, result := range []interface {
 			Display(int) (map[string]string, error)
 		}{
-			answers.Table(), answers.Plot(), answers.Checks(), testenv.Must(answers.By(groups...)), answers.PlotBy(groups...), testenv.Must(model.Dependence(leading...)).Plot(),
+			answers.Table(), answers.Plot(), answers.Checks(), testenv.Must(answers.By(groups...)), answers.GroupPlot(groups...), testenv.Must(model.Dependence(leading...)).Plot(),
 			testenv.Must(whatif.Explore(model, leading, groups...)), testenv.Must(testenv.Must(model.Recourse(0.4, leading[:3]...)).All()).Summary(),
 		} {
 			if _, err := result.Display(5); err != nil {

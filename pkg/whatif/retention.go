@@ -16,7 +16,7 @@ type retention struct {
 }
 
 // Retention makes a [Model] of the share who have left by a time, for the students
-// that cox was fitted on. See also [Answers.Curves].
+// that cox was fitted on. See also [Answers.CurvePlot].
 func Retention(cox *survival.CoxModel, by float64, seed uint64) (Model, error) {
 	if !(by > 0 && by <= cox.End()) {
 		return nil, fmt.Errorf("the model covers times above 0 and up to %g, so it cannot say who has left by %g", cox.End(), by)
@@ -57,9 +57,9 @@ func (l leftBy) score(d *frame.Frame, _ []int) ([]float64, error) {
 	return staying[0], nil
 }
 
-// Curves draws the retention that a [Retention] model expects of the students as
+// CurvePlot draws the retention that a [Retention] model expects of the students as
 // they are, and under each scenario that has a number.
-func (answers Answers) Curves() *chart.Figure {
+func (answers Answers) CurvePlot() *chart.Figure {
 	figure := chart.New("Retention under each scenario", "Time", "Still enrolled").Noted("Predictions of the Cox model, not effects.")
 	figure.Y.Percent = true
 	for _, a := range answers {

@@ -9,11 +9,11 @@ import (
 	"strings"
 
 	"gonum.org/v1/gonum/stat"
-	"gonum.org/v1/gonum/stat/distuv"
 
 	"edmlab/pkg/chart"
 	"edmlab/pkg/frame"
 	"edmlab/pkg/regress"
+	"edmlab/pkg/stats"
 )
 
 const (
@@ -124,7 +124,7 @@ func (s *Study) AUCPlot() *chart.Figure {
 		for k, aucs := range [][]float64{w.Mixed, w.Grouped} {
 			mean, sd := stat.MeanStdDev(aucs, nil)
 			n := float64(len(aucs))
-			reach := distuv.StudentsT{Sigma: 1, Nu: max(1, n-1)}.Quantile(0.975) * sd / math.Sqrt(n)
+			reach := stats.T95(max(1, n-1)) * sd / math.Sqrt(n)
 			m := &marks[k]
 			m.Labels, m.Values, m.Lower, m.Upper = append(m.Labels, w.Start), append(m.Values, mean), append(m.Lower, max(0, mean-reach)), append(m.Upper, min(1, mean+reach))
 		}
