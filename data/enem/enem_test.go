@@ -142,7 +142,7 @@ func TestOnlyANewOrChangedYearIsScanned(t *testing.T) {
 	if _, _, err := build(); err != nil {
 		t.Fatal(err)
 	}
-	want := must(enem.Simulate(small, 2017, 2019))
+	want := testenv.Must(enem.Simulate(small, 2017, 2019))
 	for _, step := range []struct {
 		change func() error
 		scans  int
