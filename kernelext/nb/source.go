@@ -86,7 +86,7 @@ func (s Source) Confidential(name string, value any) {
 		Check(fmt.Errorf("cannot save a %T as the confidential table %q: give a *frame.Frame", value, name))
 	}
 	Check(record.Append(record.Entry{Kind: record.Confidential, Name: name, Value: encode(t), Source: s.Label}))
-	Say("This table lists individuals, so it is not shown. `edmlab run` saves it as `tables/%s.csv` and `tables/%[1]s.xlsx`, readable by their owner alone.", Markdown(name))
+	Say("The full list of individuals is kept out of the notebook. `edmlab run` saves it as `tables/%s.csv` and `tables/%[1]s.xlsx`, readable by their owner alone.", Markdown(name))
 }
 
 // Attach has `edmlab run` save a value, such as a model, as files/<name>.<extension>,
