@@ -31,7 +31,7 @@ func write(t *testing.T, path string, content []byte) {
 var small = simulate.Exam{Schools: 12, Candidates: 500, Leavers: 0.2, Seed: 1}
 
 func Example() {
-	exam := testenv.Must(enem.Simulate(small, 2018, 2019))
+	exam, _ := enem.Simulate(small, 2018, 2019)
 	fmt.Println(exam.Funnel[0].In, "candidates:", exam.Schools.Names()[:5])
 	// Output: 1000 candidates: [school year students state score]
 }
@@ -148,7 +148,9 @@ func TestOnlyANewOrChangedYearIsScanned(t *testing.T) {
 		scans  int
 	}{
 		{func() error { return os.Rename(aside, latest) }, 1},
-		{func() error { return os.Chtimes(filepath.Join(dir, "2018", "ESCOLAS.CSV"), time.Time{}, time.Unix(1, 0)) }, 1},
+		{func() error {
+			return os.Chtimes(filepath.Join(dir, "2018", "ESCOLAS.CSV"), time.Time{}, time.Unix(1, 0))
+		}, 1},
 		{func() error { return os.Remove(filepath.Join(dir, "edmlab-panel", "schools.parquet")) }, 0},
 		{func() error {
 			return errors.Join(os.Truncate(filepath.Join(dir, "edmlab-panel", "years.gob"), 100), small.WriteYear(dir, 2017))

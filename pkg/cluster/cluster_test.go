@@ -96,10 +96,11 @@ func TestProfilerOnAwkwardData(t *testing.T) {
 }
 
 func ExampleProfiler() {
-	pupils := testenv.Must(frame.New(
+	pupils, _ := frame.New(
 		frame.Numbers("mark", []float64{80, 84, 78, 82, 45, 40}),
-		frame.Numbers("absences", []float64{1, 2, 0, 1, 14, 18})))
-	for _, description := range testenv.Must(cluster.Profiler{}.Fit(pupils)).Descriptions() {
+		frame.Numbers("absences", []float64{1, 2, 0, 1, 14, 18}))
+	profiles, _ := cluster.Profiler{}.Fit(pupils)
+	for _, description := range profiles.Descriptions() {
 		fmt.Println(description)
 	}
 	// Output:

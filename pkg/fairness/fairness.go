@@ -23,7 +23,7 @@ import (
 const (
 	// fewest is how many people with the event, and without, a group needs to be
 	// measured. Below it a rate would say little, except about those people.
-	fewest     = 5
+	fewest     = frame.SmallestGroup
 	mostLevels = 500
 	noValue    = "(no value)"
 )

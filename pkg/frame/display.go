@@ -47,6 +47,10 @@ func (d *Frame) String() string {
 	return shown["text/plain"]
 }
 
+// SmallestGroup is the fewest people that a note, a rule or an estimate may describe.
+// The library holds to it where it writes text that no Display could hide later.
+const SmallestGroup = 5
+
 // Shareable returns what [Frame.Display] shows of d for a minGroup above zero.
 func (d *Frame) Shareable(minGroup int) *Frame {
 	if !d.summary {

@@ -192,7 +192,7 @@ func (p Data) Numeric() (Data, error) {
 		}
 		counts := c.Compact().Counts()
 		for level := 1; level < len(levels); level++ {
-			if counts[level] < design.FewRows {
+			if counts[level] < frame.SmallestGroup {
 				p.Rows = p.Rows.Noted("The levels of " + c.Name() + " that have fewer than five rows count as its first.")
 				continue
 			}

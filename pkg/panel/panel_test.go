@@ -42,8 +42,8 @@ func unbalanced() *frame.Frame {
 }
 
 func ExampleModel_Fit() {
-	fit := testenv.Must(panel.Model{Unit: "student", Period: "term", Classical: true}.Fit(unbalanced(), "y ~ x + z"))
-	x := testenv.Must(fit.Coefficient("x"))
+	fit, _ := panel.Model{Unit: "student", Period: "term", Classical: true}.Fit(unbalanced(), "y ~ x + z")
+	x, _ := fit.Coefficient("x")
 	fmt.Printf("%.6f ± %.6f on %d degrees of freedom; absorbed: %s\n", x.Estimate, x.SE, fit.ResidualDF, fit.Absorbed)
 	// Output: 1.232558 ± 0.139535 on 2 degrees of freedom; absorbed: [z]
 }

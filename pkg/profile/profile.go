@@ -18,9 +18,6 @@ const (
 	listedLevels = 4
 	plottedMost  = 36
 	barsMost     = 12
-	// smallestNamed is the fewest rows that a category needs to be named in a
-	// table that may be forwarded.
-	smallestNamed = 5
 
 	perhapsIdentifier = "perhaps an identifier"
 )
@@ -98,7 +95,7 @@ func missingCode(c *frame.Column) string {
 
 // Table returns a row for each column. It quotes no identifier, and no category
 // with fewer than five rows.
-func (p *Profile) Table() *frame.Frame { return p.table(smallestNamed, false) }
+func (p *Profile) Table() *frame.Frame { return p.table(frame.SmallestGroup, false) }
 
 // String returns the table for a terminal, with every common category and a
 // histogram drawn in characters.

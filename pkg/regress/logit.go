@@ -13,6 +13,7 @@ import (
 	"edmlab/pkg/frame"
 	"edmlab/pkg/internal/design"
 	"edmlab/pkg/internal/lsq"
+	"edmlab/pkg/stats"
 )
 
 // Logit holds the settings of a logistic regression. The zero value gives the
@@ -83,7 +84,7 @@ func (o Logit) Fit(d *frame.Frame, formula string) (*Logistic, error) {
 	}
 	if o.Robust != "" || len(o.Cluster) > 0 {
 		for i, eta := range c.eta {
-			y[i] -= logistic(eta)
+			y[i] -= stats.Sigmoid(eta)
 		}
 		if err := fit.sandwich(m, c.step, y, c.scale, cmp.Or(o.Robust, HC0), o.Cluster); err != nil {
 			return nil, err
@@ -184,7 +185,7 @@ func (l *Logistic) Predict(d *frame.Frame) ([]float64, error) {
 func (l *Logistic) probabilities(x [][]float64) []float64 {
 	p := lsq.Combine(x, l.Beta, len(x[0]))
 	for i, logOdds := range p {
-		p[i] = logistic(logOdds)
+		p[i] = stats.Sigmoid(logOdds)
 	}
 	return p
 }

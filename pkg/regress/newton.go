@@ -9,6 +9,7 @@ import (
 	"edmlab/internal/parallel"
 	"edmlab/pkg/internal/lsq"
 	"edmlab/pkg/internal/vec"
+	"edmlab/pkg/stats"
 )
 
 const (
@@ -182,12 +183,10 @@ func (c *climb) penalise() {
 	for i, length := range lsq.RowLengths(c.x, root) {
 		padded := 1 + length*scale[i]*scale[i]
 		scale[i] *= math.Sqrt(padded)
-		working[i] = (working[i] + length*(0.5-logistic(c.eta[i]))) / padded
+		working[i] = (working[i] + length*(0.5-stats.Sigmoid(c.eta[i]))) / padded
 	}
 	c.step.Beta = c.packed.Solve(working, scale).Beta
 	if len(c.step.Beta) < len(c.x) {
 		c.objective = math.Inf(-1)
 	}
 }
-
-func logistic(logOdds float64) float64 { return 1 / (1 + math.Exp(-logOdds)) }

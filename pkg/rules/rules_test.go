@@ -16,10 +16,11 @@ import (
 )
 
 func ExampleMiner_Mine() {
-	schools := testenv.Must(frame.New(
+	schools, _ := frame.New(
 		frame.Numbers("spending", []float64{1, 2, 3, 4, 5, 6, 7, 8}),
-		frame.Numbers("marks", []float64{3, 1, 4, 2, 6, 5, 8, 7})))
-	best := testenv.Must(rules.Miner{}.Mine(schools, "marks", "spending"))[0]
+		frame.Numbers("marks", []float64{3, 1, 4, 2, 6, 5, 8, 7}))
+	mined, _ := rules.Miner{}.Mine(schools, "marks", "spending")
+	best := mined[0]
 	fmt.Println(best)
 	fmt.Println(best.Support(), best.Confidence(), best.Recall(), best.Lift())
 	// Output:

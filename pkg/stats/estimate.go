@@ -19,5 +19,8 @@ func T95(df float64) float64 {
 	return distuv.StudentsT{Sigma: 1, Nu: df}.Quantile(0.975)
 }
 
+// Sigmoid turns log odds into a chance.
+func Sigmoid(logOdds float64) float64 { return 1 / (1 + math.Exp(-logOdds)) }
+
 // Estimate is a value with its 95% interval. What the data cannot give is NaN.
 type Estimate struct{ Value, Lower, Upper float64 }

@@ -1,6 +1,10 @@
 package warning
 
-import "math"
+import (
+	"math"
+
+	"edmlab/pkg/stats"
+)
 
 // line turns a model's log odds into calibrated ones.
 type line struct{ intercept, slope float64 }
@@ -10,8 +14,6 @@ func (l line) at(z float64) float64 { return l.intercept + l.slope*z }
 // leastSlope keeps the order of the students when the model has found nothing,
 // where the best slope is near zero and as often below it.
 const leastSlope = 0.01
-
-func logistic(z float64) float64 { return 1 / (1 + math.Exp(-z)) }
 
 // calibrate is Platt scaling: a logistic regression of the events on held-out log
 // odds, with Platt's softened targets so that the fit is finite. It also returns
@@ -46,7 +48,7 @@ func descend(l line, odds, targets []float64, freeSlope bool) (line, float64) {
 	for range mostSteps {
 		g0, g1, h00, h01, h11 := 0.0, 0.0, ridge, 0.0, ridge
 		for i, z := range odds {
-			p := logistic(l.at(z))
+			p := stats.Sigmoid(l.at(z))
 			miss, weight := p-targets[i], p*(1-p)
 			g0, g1, h00, h01, h11 = g0+miss, g1+miss*z, h00+weight, h01+weight*z, h11+weight*z*z
 		}

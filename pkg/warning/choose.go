@@ -12,6 +12,7 @@ import (
 	"edmlab/pkg/learn"
 	"edmlab/pkg/learn/boost"
 	"edmlab/pkg/learn/linear"
+	"edmlab/pkg/stats"
 )
 
 const (
@@ -252,7 +253,7 @@ func (e examples) bestColumn(test *frame.Frame) (name string, risks []float64, e
 	}
 	risks, err = logOdds(model, test)
 	for i, z := range risks {
-		risks[i] = logistic(z)
+		risks[i] = stats.Sigmoid(z)
 	}
 	return name, risks, err
 }

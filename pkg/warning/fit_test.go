@@ -16,6 +16,7 @@ import (
 	"edmlab/pkg/internal/slice"
 	"edmlab/pkg/learn"
 	"edmlab/pkg/learn/learntest"
+	"edmlab/pkg/stats"
 )
 
 type reference struct {
@@ -33,7 +34,7 @@ func TestCalibrationMatchesScikitLearn(t *testing.T) {
 		t.Errorf("got %v, want %v and %v", got, want.Intercept, want.Slope)
 	}
 	for name, odds := range map[string][]float64{"upside down": {2, 1, -1, -2}, "constant": {3, 3, 3, 3}} {
-		if got, _ := calibrate(odds, []bool{false, false, true, true}); got.slope < leastSlope || math.Abs(logistic(got.at(odds[0]))-0.5) > 0.01 {
+		if got, _ := calibrate(odds, []bool{false, false, true, true}); got.slope < leastSlope || math.Abs(stats.Sigmoid(got.at(odds[0]))-0.5) > 0.01 {
 			t.Errorf("%s odds give %v", name, got)
 		}
 	}
@@ -84,7 +85,7 @@ func TestShapleyValuesAddUpToTheRisk(t *testing.T) {
 		for k, class := range classes {
 			shares := learntest.Must(m.Contributions(odd, class))
 			for row := range odd.Len() {
-				if sum := logistic(shares.Base + floats.Sum(shares.Row(row))); len(m.parts) != len(c.learners) || !(math.Abs(sum-p.Row(row)[k]) < 1e-9) {
+				if sum := stats.Sigmoid(shares.Base + floats.Sum(shares.Row(row))); len(m.parts) != len(c.learners) || !(math.Abs(sum-p.Row(row)[k]) < 1e-9) {
 					t.Fatalf("%s, row %d: the values give %v and the model %v", c.name, row, sum, p.Row(row)[k])
 				}
 			}

@@ -10,6 +10,7 @@ import (
 	"edmlab/pkg/explain"
 	"edmlab/pkg/frame"
 	"edmlab/pkg/learn"
+	"edmlab/pkg/stats"
 )
 
 // modelVersion counts changes in what a saved [Model] holds or means.
@@ -122,7 +123,7 @@ func (m *Model) Risk(d *frame.Frame) ([]float64, error) {
 	}
 	risks := average(odds)
 	for i, z := range risks {
-		risks[i] = logistic(m.line.at(z))
+		risks[i] = stats.Sigmoid(m.line.at(z))
 	}
 	return risks, nil
 }

@@ -9,6 +9,7 @@ import (
 
 	"edmlab/pkg/frame"
 	"edmlab/pkg/learn/learntest"
+	"edmlab/pkg/stats"
 )
 
 var task = Task{Outcome: "status", AtRisk: []string{"left"}, ID: "student", Protected: []string{"sex"}, Seed: 1}
@@ -19,7 +20,7 @@ func students(n int, seed uint64) (d *frame.Frame, truth []float64) {
 	rows := frame.Rows("student", "sex", "mark", "debt", "course", "noise", "status")
 	for i := range n {
 		mark, debt := float64(random.IntN(200))/10, random.IntN(5)/4
-		truth = append(truth, logistic(1.5-0.3*mark+1.5*float64(debt)))
+		truth = append(truth, stats.Sigmoid(1.5-0.3*mark+1.5*float64(debt)))
 		status := "stayed"
 		if random.Float64() < truth[i] {
 			status = "left"

@@ -114,7 +114,7 @@ func (l *limit) hold(v float64) float64 {
 
 // usual is the range without its most extreme rows, which may be single people.
 func (l *limit) usual() (low, high float64) {
-	trim := min(fewestReported-1, len(l.sorted)/10)
+	trim := min(frame.SmallestGroup-1, len(l.sorted)/10)
 	return l.sorted[trim], l.sorted[len(l.sorted)-1-trim]
 }
 

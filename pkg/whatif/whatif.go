@@ -41,10 +41,6 @@ const (
 	Effect     Kind = "causal"
 )
 
-// fewestReported is the fewest students that a scenario may change. The answer
-// for fewer would describe individuals.
-const fewestReported = 5
-
 // A Model answers scenarios about the rows that it was made from.
 type Model interface {
 	about() (subject, error)
@@ -172,9 +168,9 @@ func answer(model Model, about subject, s scenario, bounds limits, rows []int, l
 }
 
 func (a *Answer) estimate(w *world, rows []int, level care) (err error) {
-	if a.subject.students && a.Changed > 0 && a.Changed < fewestReported {
+	if a.subject.students && a.Changed > 0 && a.Changed < frame.SmallestGroup {
 		a.Changed, a.moved = 0, nil
-		return refuse("it changes fewer than %d students, so a number would describe individuals", fewestReported)
+		return refuse("it changes fewer than %d students, so a number would describe individuals", frame.SmallestGroup)
 	}
 	if a.comparison, err = a.model.compare(w, level); err != nil {
 		return err
@@ -201,7 +197,7 @@ func percent(part, whole int) string {
 	switch {
 	case part >= whole:
 		return "all"
-	case part < fewestReported || 100*part < whole:
+	case part < frame.SmallestGroup || 100*part < whole:
 		return "a few"
 	}
 	return fmt.Sprintf("%.0f%%", 100*float64(part)/float64(whole))

@@ -95,15 +95,12 @@ func (m *Matrix) Keep(columns []int) (dropped []string) {
 	return dropped
 }
 
-// FewRows is the fewest rows that a level needs to be named in a note.
-const FewRows = 5
-
 // Discreet returns a column's name for a note, which unlike a table's row cannot be
 // hidden later: a level that picks out very few rows is not spelt out.
 func (m *Matrix) Discreet(j int) string {
 	name := m.Names[j]
 	for _, p := range m.recipes[j] {
-		if p.level >= 0 && len(m.levels[p.variable]) > 1 && m.counts[p.variable][p.level] < FewRows {
+		if p.level >= 0 && len(m.levels[p.variable]) > 1 && m.counts[p.variable][p.level] < frame.SmallestGroup {
 			subject := m.formula.variables[p.variable].subject()
 			name = strings.Replace(name, subject+"="+m.levels[p.variable][p.level], subject+"=(a rare value)", 1)
 		}

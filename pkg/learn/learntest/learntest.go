@@ -27,8 +27,6 @@ const (
 	// Regression marks a learner that also predicts numbers. Any other must refuse
 	// a continuous outcome.
 	Regression Trait = iota
-	// RefusesGaps marks one that answers a missing input with an error naming it.
-	RefusesGaps
 )
 
 // Run puts a learner through every check, on a few hundred rows. It changes
@@ -41,8 +39,7 @@ func Run(t *testing.T, l learn.Learner, traits ...Trait) {
 	}
 	for _, classes := range kinds {
 		t.Run([]string{0: "regression", 2: "two classes", 3: "three classes"}[classes], func(t *testing.T) {
-			b := battery{learner: l, classes: classes, refusesGaps: slices.Contains(traits, RefusesGaps),
-				train: Students(300, classes, 0, 1), test: Students(200, classes, 0, 2)}
+			b := battery{learner: l, classes: classes, train: Students(300, classes, 0, 1), test: Students(200, classes, 0, 2)}
 			before := Must(b.train.MarshalBinary())
 			b.model = fit(t, l, b.train)
 			b.want = predict(t, b.model, b.test)
@@ -67,7 +64,6 @@ func Run(t *testing.T, l learn.Learner, traits ...Trait) {
 type battery struct {
 	learner     learn.Learner
 	classes     int
-	refusesGaps bool
 	train, test *frame.Frame
 	model       learn.Model
 	want        *learn.Prediction // the model's, for test
@@ -208,10 +204,6 @@ func (b battery) categoriesByLabel(t *testing.T) {
 	labels := course.Labels()
 	labels[0] = "music"
 	unseen := with(b.test, frame.Categories("course", labels))
-	if _, err := b.model.Predict(unseen); err != nil && b.refusesGaps {
-		wantError(t, "an unseen level", err, "course")
-		return
-	}
 	got := predict(t, b.model, unseen)
 	if notes := strings.Join(got.Notes, " "); !strings.Contains(notes, "music") {
 		t.Errorf("the notes %q do not name the unseen level", notes)
@@ -222,13 +214,6 @@ func (b battery) categoriesByLabel(t *testing.T) {
 
 func (b battery) gaps(t *testing.T) {
 	train, test := Students(300, b.classes, 0.1, 1), Students(200, b.classes, 0.1, 2)
-	if b.refusesGaps {
-		_, err := b.learner.Fit(train, Target)
-		wantError(t, "gaps in training", err, "missing")
-		_, err = b.model.Predict(test)
-		wantError(t, "gaps at prediction", err, "missing")
-		return
-	}
 	learns(t, predict(t, b.model, test), test, 0.2)
 	empty := frame.Categories("blank", make([]string, 300))
 	train = with(with(train, constant("empty", math.NaN(), 300)), empty)
@@ -271,10 +256,7 @@ func (b battery) saves(t *testing.T) {
 }
 
 func (b battery) contributions(t *testing.T, m learn.Explainer) {
-	d := b.test.Head(20)
-	if !b.refusesGaps {
-		d = Students(20, b.classes, 0.1, 4)
-	}
+	d := Students(20, b.classes, 0.1, 4)
 	class, p := "", predict(t, m, d)
 	if b.classes > 0 {
 		class = p.Classes[0]

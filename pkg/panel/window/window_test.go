@@ -29,7 +29,7 @@ func schools() panel.Data {
 }
 
 func ExampleRun() {
-	study := testenv.Must(window.Run(schools(), 1))
+	study, _ := window.Run(schools(), 1)
 	for _, w := range study.Windows {
 		fmt.Println(w.Start, w.Units, study.Significant(w.Logit)[0].Term)
 	}

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"math"
 	"slices"
+
+	"edmlab/pkg/frame"
 )
 
 // Missing is the bin of a missing value. Present values fill bins 1 to 255.
@@ -101,7 +103,7 @@ func levelScale(levels []int32, count int) Scale {
 	}
 	s := Scale{Levels: make([]uint8, count), Rare: make([]bool, count), Category: true}
 	for rank, level := range order {
-		s.Levels[level], s.Rare[level] = uint8(min(rank+1, maxBins)), rows[level+1] < 5
+		s.Levels[level], s.Rare[level] = uint8(min(rank+1, maxBins)), rows[level+1] < frame.SmallestGroup
 	}
 	return s
 }
