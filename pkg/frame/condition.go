@@ -1,6 +1,9 @@
 package frame
 
 import (
+	"bytes"
+	"edmlab/internal/parallel"
+	"encoding/binary"
 	"fmt"
 	"math"
 	"slices"
@@ -9,13 +12,13 @@ import (
 	"edmlab/pkg/internal/slice"
 )
 
-// verdict is ordered so that "and" is the least and "or" the greatest.
-type verdict uint8
+// verdict has bits such that "and" and "or" are those of the bits.
+type verdict = byte
 
 const (
-	no verdict = iota
-	undecided
-	yes
+	no        verdict = 0b00
+	undecided verdict = 0b01
+	yes       verdict = 0b11
 )
 
 func verdictOf(holds bool) verdict { return verdict(bit(holds)) * yes }
@@ -39,22 +42,25 @@ func (c Condition) Rows(d *Frame) ([]int, error) {
 	if err != nil {
 		return nil, err
 	}
-	count := 0
-	for _, v := range verdicts {
-		count += int(v / yes)
+	sizes := make([]int, 1+len(verdicts)/runRows)
+	parallel.Blocks(len(verdicts), runRows, func(run, from, to int) { sizes[run] = bytes.Count(verdicts[from:to], []byte{yes}) })
+	starts := startsOf(sizes)
+	rows := make([]int, starts[len(sizes)])
+	parallel.Blocks(len(verdicts), runRows, func(run, from, _ int) { listMet(rows[starts[run]:starts[run+1]], verdicts, from) })
+	return rows, nil
+}
+
+// listMet fills rows with the first that are yes, from one on, without branching on them.
+func listMet(rows []int, verdicts []verdict, from int) {
+	for count := 0; count < len(rows); from++ {
+		rows[count] = from
+		count += int(verdicts[from] >> 1)
 	}
-	rows := make([]int, count+1)
-	count = 0
-	for i, v := range verdicts {
-		rows[count] = i
-		count += int(v / yes)
-	}
-	return rows[:count], nil
 }
 
 // indicator is 1 where the condition holds and 0 where it fails.
 func (c Condition) indicator() Expr {
-	return Expr{c.text, c.uses, func(d *Frame) (*Column, error) {
+	return Expr{text: c.text, uses: c.uses, eval: func(d *Frame) (*Column, error) {
 		verdicts, err := c.eval(d)
 		numbers := [...]float64{no: 0, undecided: math.NaN(), yes: 1}
 		return Numbers(c.text, slice.Map(verdicts, func(v verdict) float64 { return numbers[v] })), err
@@ -68,21 +74,21 @@ func (e Expr) within(words string, ranges ...[2]float64) Condition {
 		if err != nil {
 			return nil, err
 		}
-		return inRanges(values, ranges), nil
+		verdicts := make([]verdict, len(values))
+		eachRun(len(values), func(from, to int) {
+			for _, r := range ranges {
+				admitRange(verdicts[from:to], values[from:to], r[0], r[1])
+			}
+		})
+		return verdicts, nil
 	}}
 }
 
-// inRanges stands alone because calls are not inlined in a closure that is.
-func inRanges(values []float64, ranges [][2]float64) []verdict {
-	verdicts := make([]verdict, len(values))
-	for _, r := range ranges {
-		low, high := r[0], r[1]
-		for i, v := range values {
-			// Only NaN is neither outside the range nor inside it.
-			verdicts[i] |= verdict(1 - (bit(v < low) | bit(v > high)) + bit(low <= v)&bit(v <= high))
-		}
+// admitRange stands alone because calls are not inlined in a closure that is.
+func admitRange(verdicts []verdict, values []float64, low, high float64) {
+	for i, v := range values[:len(verdicts)] {
+		verdicts[i] |= verdict(bit(low <= v)&bit(v <= high))*yes | verdict(bit(v != v))
 	}
-	return verdicts
 }
 
 // Above holds where e > limit.
@@ -151,9 +157,12 @@ func (e Expr) among(values []string, required bool) Condition {
 			byCode[code+1] = yes
 		}
 		verdicts := make([]verdict, len(codes))
-		for i, code := range codes {
-			verdicts[i] = byCode[code+1]
-		}
+		eachRun(len(codes), func(from, to int) {
+			run, byCode := verdicts[from:to], byCode
+			for i, code := range codes[from:to] {
+				run[i] = byCode[code+1]
+			}
+		})
 		return verdicts, nil
 	}}
 }
@@ -187,7 +196,7 @@ func Not(c Condition) Condition {
 	return Condition{"not (" + c.text + ")", c.uses, func(d *Frame) ([]verdict, error) {
 		verdicts, err := c.eval(d)
 		for i, v := range verdicts {
-			verdicts[i] = yes - v
+			verdicts[i] = [...]verdict{no: yes, undecided: undecided, yes: no}[v]
 		}
 		return verdicts, err
 	}}
@@ -204,15 +213,6 @@ func joined(conditions []Condition, word string, start verdict) Condition {
 	for _, c := range conditions {
 		texts, uses = append(texts, c.text), append(uses, c.uses...)
 	}
-	// A table spares the loop a branch that no processor could predict.
-	var both [4][4]verdict
-	for a := range yes + 1 {
-		for b := range yes + 1 {
-			if both[a][b] = max(a, b); start == yes {
-				both[a][b] = min(a, b)
-			}
-		}
-	}
 	return Condition{strings.Join(texts, word), uses, func(d *Frame) ([]verdict, error) {
 		result := slices.Repeat([]verdict{start}, d.rows)
 		for _, c := range conditions {
@@ -220,10 +220,24 @@ func joined(conditions []Condition, word string, start verdict) Condition {
 			if err != nil {
 				return nil, err
 			}
-			for i, v := range verdicts {
-				result[i] = both[result[i]&3][v&3]
-			}
+			merge(result, verdicts, start == yes)
 		}
 		return result, nil
 	}}
+}
+
+// merge leaves in a its "and", or else its "or", with b, eight rows at a time.
+func merge(a, b []verdict, and bool) {
+	with := func(x, y uint64) uint64 {
+		if and {
+			return x & y
+		}
+		return x | y
+	}
+	for ; len(a) >= 8 && len(b) >= 8; a, b = a[8:], b[8:] {
+		binary.NativeEndian.PutUint64(a, with(binary.NativeEndian.Uint64(a), binary.NativeEndian.Uint64(b)))
+	}
+	for i, v := range b {
+		a[i] = verdict(with(uint64(a[i]), uint64(v)))
+	}
 }

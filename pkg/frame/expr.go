@@ -17,6 +17,8 @@ type Expr struct {
 	text string
 	uses []string
 	eval func(*Frame) (*Column, error)
+	// fresh is set if eval makes its numbers anew, so that they may be overwritten.
+	fresh bool
 }
 
 // Eval computes the expression on d.
@@ -40,31 +42,32 @@ func (e Expr) floats(d *Frame) ([]float64, error) {
 
 // Col is the named column.
 func Col(name string) Expr {
-	return Expr{name, []string{name}, func(d *Frame) (*Column, error) { return d.Col(name) }}
+	return Expr{text: name, uses: []string{name}, eval: func(d *Frame) (*Column, error) { return d.Col(name) }}
 }
 
 // Num is one number in every row. NaN is missing.
 func Num(v float64) Expr {
 	text := FormatNumber(v)
-	return Expr{text, nil, func(d *Frame) (*Column, error) {
+	return Expr{text: text, eval: func(d *Frame) (*Column, error) {
 		return Numbers(text, slices.Repeat([]float64{v}, d.rows)), nil
 	}}
 }
 
 // Word is one category in every row. "" is missing.
 func Word(label string) Expr {
-	return Expr{label, nil, func(d *Frame) (*Column, error) {
+	return Expr{text: label, eval: func(d *Frame) (*Column, error) {
 		return Categories(label, []string{label}).Take(make([]int, d.rows)), nil
 	}}
 }
 
-// arithmetic lets fill compute each row from the inputs' numbers.
+// arithmetic lets fill compute each row from the inputs' numbers. out may be the
+// first input's own, where nothing else holds them.
 func arithmetic(text string, inputs []Expr, fill func(out []float64, in [][]float64)) Expr {
 	var uses []string
 	for _, input := range inputs {
 		uses = append(uses, input.uses...)
 	}
-	return Expr{text, uses, func(d *Frame) (*Column, error) {
+	return Expr{text: text, uses: uses, fresh: true, eval: func(d *Frame) (*Column, error) {
 		in := make([][]float64, len(inputs))
 		for k, input := range inputs {
 			values, err := input.floats(d)
@@ -73,13 +76,18 @@ func arithmetic(text string, inputs []Expr, fill func(out []float64, in [][]floa
 			}
 			in[k] = values
 		}
-		out := pages.Make[float64](d.rows)
+		var out []float64
+		if len(inputs) > 0 && inputs[0].fresh {
+			out = in[0]
+		} else {
+			out = pages.Make[float64](d.rows)
+		}
 		fill(out, in)
-		return Numbers(text, withoutInfinities(out)), nil
+		return Numbers(text, out), nil
 	}}
 }
 
-func withoutInfinities(values []float64) []float64 {
+func dropInfinities(values []float64) {
 	// A finite sum, which is quick to take, rules them out.
 	if sum := floats.Sum(values); math.IsNaN(sum) || math.IsInf(sum, 0) {
 		for i, v := range values {
@@ -88,12 +96,11 @@ func withoutInfinities(values []float64) []float64 {
 			}
 		}
 	}
-	return values
 }
 
 func (e Expr) combine(sign string, other Expr, op func(out, a, b []float64) []float64) Expr {
 	return arithmetic(fmt.Sprintf("(%s %s %s)", e, sign, other), []Expr{e, other}, func(out []float64, in [][]float64) {
-		op(out, in[0], in[1])
+		eachRun(len(out), func(from, to int) { dropInfinities(op(out[from:to], in[0][from:to], in[1][from:to])) })
 	})
 }
 
@@ -117,6 +124,7 @@ func (e Expr) Apply(f func(float64) float64) Expr {
 				out[i] = f(v)
 			}
 		}
+		dropInfinities(out)
 	})
 }
 
@@ -133,6 +141,7 @@ func RowMean(names ...string) Expr {
 		for i := range out {
 			out[i] /= float64(len(in))
 		}
+		dropInfinities(out)
 	})
 }
 
@@ -163,7 +172,7 @@ func (e Expr) Recode(table map[string]string) Expr {
 }
 
 func (e Expr) byLevel(translate func(levels []string) *Column) Expr {
-	return Expr{e.text, e.uses, func(d *Frame) (*Column, error) {
+	return Expr{text: e.text, uses: e.uses, eval: func(d *Frame) (*Column, error) {
 		c, err := e.eval(d)
 		if err != nil {
 			return nil, err
@@ -184,7 +193,7 @@ func (e Expr) Or(fallback Expr) Expr { return If(e.Missing(), fallback, e) }
 // where a missing value leaves it undecided.
 func If(condition Condition, then, otherwise Expr) Expr {
 	text := fmt.Sprintf("if %s then %s else %s", condition, then, otherwise)
-	return Expr{text, slices.Concat(condition.uses, then.uses, otherwise.uses), func(d *Frame) (*Column, error) {
+	return Expr{text: text, uses: slices.Concat(condition.uses, then.uses, otherwise.uses), eval: func(d *Frame) (*Column, error) {
 		verdicts, err := condition.eval(d)
 		if err != nil {
 			return nil, err

@@ -60,15 +60,20 @@ func (g *Groups) Keys() []*Column {
 // summaries.
 func (g *Groups) Aggregate(summaries ...Summary) (*Frame, error) {
 	columns := make([]*Column, len(summaries))
-	err := parallel.Try(len(summaries), func(k int) (err error) {
-		columns[k], err = summaries[k].compute(g)
+	var keys []*Column
+	err := parallel.Try(len(summaries)+1, func(k int) (err error) {
+		if k == len(summaries) {
+			keys = g.Keys()
+		} else {
+			columns[k], err = summaries[k].compute(g)
+		}
 		return err
 	})
 	if err != nil {
 		return nil, err
 	}
 	sizes := Ints("n", g.sizes)
-	out, err := New(slices.Concat(g.Keys(), []*Column{sizes}, columns)...)
+	out, err := New(slices.Concat(keys, []*Column{sizes}, columns)...)
 	if err != nil {
 		return nil, err
 	}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"edmlab/internal/parallel"
 	"edmlab/pkg/internal/intern"
 	"edmlab/pkg/internal/pages"
 )
@@ -43,7 +44,7 @@ func (d *Frame) join(other *Frame, names []string, keepLeft, keepRight bool) (*F
 	}
 	keys := make([]*Column, len(names))
 	for k := range keys {
-		keys[k] = Stack(leftKeys[k], rightKeys[k])
+		keys[k] = matchable(leftKeys[k], rightKeys[k])
 	}
 	pairs, err := pairRows(keys, d.rows, keepLeft, keepRight)
 	if err != nil {
@@ -63,8 +64,8 @@ func (d *Frame) join(other *Frame, names []string, keepLeft, keepRight bool) (*F
 				rows[i] = d.rows + pairs.right[i]
 			}
 		}
-		for k, key := range keys {
-			out.columns[d.exactly(key.name)] = keys[k].Take(rows)
+		for k, key := range leftKeys {
+			out.columns[d.exactly(key.name)] = Stack(key, rightKeys[k]).Take(rows)
 		}
 	}
 	added, err := other.Drop(names...)
@@ -87,6 +88,39 @@ func (d *Frame) join(other *Frame, names []string, keepLeft, keepRight bool) (*F
 	return out, nil
 }
 
+// matchable returns a key's left rows and then its right ones, in a form in which
+// equal values are quick to find. Text that the right lacks becomes missing.
+func matchable(left, right *Column) *Column {
+	if left.kind != Text || right.kind != Text {
+		both := Stack(left, right)
+		if both.kind != Text {
+			return both
+		}
+		left, right = Texts("", both.texts[:left.Len()]), Texts("", both.texts[left.Len():])
+	}
+	codes, levels := intern.Match(left.texts, right.texts)
+	return Coded("", codes, levels)
+}
+
+// matchIDs numbers the combinations of keys in any order, with -1 where one is missing.
+func matchIDs(keys []*Column) (ids []int32, count int) {
+	if len(keys) == 1 {
+		return keys[0].Ranks()
+	}
+	ids, count = rankRows(keys[0].Len(), keys, nil)
+	for _, key := range keys {
+		if key.MissingCount() == 0 {
+			continue
+		}
+		for i := range ids {
+			if key.Missing(i) {
+				ids[i] = -1
+			}
+		}
+	}
+	return ids, count
+}
+
 type rowPairs struct {
 	left, right         []int // -1 where that side has no row
 	loneLeft, loneRight int
@@ -94,63 +128,57 @@ type rowPairs struct {
 
 // pairRows matches rows by keys that hold the left table's rows, then the right's.
 func pairRows(keys []*Column, leftRows int, keepLeft, keepRight bool) (rowPairs, error) {
-	keys = slices.Clone(keys)
-	for k, key := range keys {
-		if key.kind == Text { // matching needs no order, which is dear for text
-			codes, levels := intern.Number(key.texts)
-			keys[k] = Coded(key.name, codes, levels)
+	ids, count := matchIDs(keys)
+	leftIDs, rightIDs := ids[:leftRows], ids[leftRows:]
+	// Each id's right rows are a chain through next, so a lone match costs one load.
+	// The chain of an id is at id+1, and that of the missing stays empty.
+	type chain struct{ first, length int32 }
+	chains, next := make([]chain, count+1), make([]int32, len(rightIDs))
+	for right, id := range slices.Backward(rightIDs) {
+		if id >= 0 {
+			next[right], chains[id+1] = chains[id+1].first, chain{int32(right), chains[id+1].length + 1}
 		}
 	}
-	ids, count := rankRows(keys[0].Len(), keys, nil)
-	leftIDs, rightIDs := ids[:leftRows], ids[leftRows:]
-	// Missing keys get an id that only their own side has.
-	for _, key := range keys {
-		if key.MissingCount() == 0 {
-			continue
-		}
-		for i := range ids {
-			if key.Missing(i) {
-				if ids[i] = int32(count); i >= leftRows {
-					ids[i]++
-				}
+	var pairs rowPairs
+	used, sizes := make([]bool, count+1), make([]int, 1+leftRows/runRows)
+	for left, id := range leftIDs {
+		length := int(chains[id+1].length)
+		used[id+1] = true
+		sizes[left/runRows] += max(length, bit(keepLeft))
+		pairs.loneLeft += bit(length == 0)
+	}
+	var unused []int
+	for right, id := range rightIDs {
+		if id < 0 || !used[id+1] {
+			if pairs.loneRight++; keepRight {
+				unused = append(unused, right)
 			}
 		}
 	}
-	// Each id's right rows are a chain through next, so a lone match costs one load.
-	type chain struct{ first, length int32 }
-	chains, next := make([]chain, count+2), make([]int32, len(rightIDs))
-	for right, id := range slices.Backward(rightIDs) {
-		next[right], chains[id] = chains[id].first, chain{int32(right), chains[id].length + 1}
-	}
-	matches, used := pages.Make[chain](leftRows), make([]bool, count+2)
-	size := 0
-	for left, id := range leftIDs {
-		matches[left], used[id] = chains[id], true
-		size += max(1, int(chains[id].length))
-	}
+	starts := startsOf(sizes)
+	size := starts[len(sizes)]
 	if size > len(ids)+maxJoinGrowth {
 		return rowPairs{}, fmt.Errorf("the join would make %d rows because its keys repeat in both tables: add a key, or aggregate one table first", size)
 	}
-	pairs := rowPairs{left: pages.Make[int](size)[:0], right: pages.Make[int](size)[:0]}
-	add := func(left, right int) { pairs.left, pairs.right = append(pairs.left, left), append(pairs.right, right) }
-	for left, match := range matches {
-		for right, more := match.first, match.length; more > 0; more-- {
-			if add(left, int(right)); more > 1 {
-				right = next[right]
+	lefts, rights := pages.Make[int](size+len(unused)), pages.Make[int](size+len(unused))
+	parallel.Blocks(leftRows, runRows, func(run, from, to int) {
+		at := starts[run]
+		for left := from; left < to; left++ {
+			match := chains[leftIDs[left]+1]
+			if match.length == 0 && keepLeft {
+				match = chain{-1, 1}
+			}
+			for right, more := match.first, match.length; more > 0; more-- {
+				lefts[at], rights[at] = left, int(right)
+				if at++; more > 1 {
+					right = next[right]
+				}
 			}
 		}
-		if match.length == 0 {
-			if pairs.loneLeft++; keepLeft {
-				add(left, -1)
-			}
-		}
+	})
+	for i, right := range unused {
+		lefts[size+i], rights[size+i] = -1, right
 	}
-	for right, id := range rightIDs {
-		if !used[id] {
-			if pairs.loneRight++; keepRight {
-				add(-1, right)
-			}
-		}
-	}
+	pairs.left, pairs.right = lefts, rights
 	return pairs, nil
 }

@@ -66,14 +66,23 @@ func (c *Column) Compact() *Column {
 	if c.kind != Category {
 		return c
 	}
-	var used []string
-	for code, count := range c.Counts() {
-		if count > 0 {
-			used = append(used, c.levels[code])
+	seen, unseen := make([]bool, len(c.levels)), len(c.levels)
+	for _, code := range c.codes {
+		if code >= 0 && !seen[code] {
+			seen[code] = true
+			if unseen--; unseen == 0 {
+				break
+			}
 		}
 	}
-	if len(used) == len(c.levels) {
+	if unseen == 0 {
 		return c
+	}
+	var used []string
+	for code, level := range c.levels {
+		if seen[code] {
+			used = append(used, level)
+		}
 	}
 	return c.WithLevels(used...)
 }

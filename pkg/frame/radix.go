@@ -6,6 +6,7 @@ import (
 	"math/bits"
 	"slices"
 
+	"edmlab/internal/parallel"
 	"edmlab/pkg/internal/pages"
 )
 
@@ -13,6 +14,8 @@ type keyedRow struct {
 	key uint64
 	row int32
 }
+
+const digitBits, digitMask = 11, 1<<11 - 1
 
 // floatKey returns bits that sort as the numbers do, with -0 as 0.
 func floatKey(v float64) uint64 {
@@ -30,7 +33,7 @@ func sortByKey(entries []keyedRow) { radixSort(entries, pages.Make[keyedRow](len
 // radixSort sorts by the highest bits that vary, which tell nearly all keys
 // apart, and then sorts each run that they leave tied.
 func radixSort(entries, spare []keyedRow) {
-	const digitBits, mask, mostDigits = 11, 1<<11 - 1, 3
+	const mostDigits = 3
 	if len(entries) < 256 {
 		slices.SortStableFunc(entries, func(a, b keyedRow) int { return cmp.Compare(a.key, b.key) })
 		return
@@ -46,27 +49,45 @@ func radixSort(entries, spare []keyedRow) {
 	}
 	from, to := entries, spare[:len(entries)]
 	for _, shift := range slices.Backward(shifts) {
-		shift &= 63
-		var next [mask + 1]int32
-		for _, entry := range from {
-			next[entry.key>>shift&mask]++
-		}
-		var start int32
-		for digit, count := range &next {
-			next[digit], start = start, start+count
-		}
-		for _, entry := range from {
-			digit := entry.key >> shift & mask
-			to[next[digit]] = entry
-			next[digit]++
-		}
+		sortByDigit(to, from, shift)
 		from, to = to, from
 	}
 	if len(shifts)%2 == 1 {
-		copy(entries, from)
+		eachRun(len(entries), func(start, end int) { copy(entries[start:end], from[start:]) })
 	}
 	if varying != 0 {
 		eachTie(entries, shifts[len(shifts)-1], func(run []keyedRow) { radixSort(run, spare) })
+	}
+}
+
+// digitTable holds, for each digit, a count of entries and then the next place for one.
+type digitTable [digitMask + 1]int32
+
+// sortByDigit has each core count, and then move, its own stretch of from.
+func sortByDigit(to, from []keyedRow, shift int) {
+	tables := make([]digitTable, parallel.Workers(len(from)/runRows))
+	stretch := 1 + len(from)/len(tables)
+	parallel.Blocks(len(from), stretch, func(t, start, end int) { tables[t].count(from[start:end], shift) })
+	var place int32
+	for digit := range digitMask + 1 {
+		for t := range tables {
+			tables[t][digit], place = place, place+tables[t][digit]
+		}
+	}
+	parallel.Blocks(len(from), stretch, func(t, start, end int) { tables[t].move(to, from[start:end], shift) })
+}
+
+func (t *digitTable) count(entries []keyedRow, shift int) {
+	for _, entry := range entries {
+		t[entry.key>>(shift&63)&digitMask]++
+	}
+}
+
+func (t *digitTable) move(to, from []keyedRow, shift int) {
+	for _, entry := range from {
+		next := &t[entry.key>>(shift&63)&digitMask]
+		to[*next] = entry
+		*next++
 	}
 }
 

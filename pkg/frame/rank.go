@@ -131,6 +131,16 @@ func rankRows(rows int, keys []*Column, descending []bool) (ids []int32, count i
 			break // no tie is left to settle
 		}
 		codes, levels := key.Ranks()
+		if k == 0 && key.kind != Category && (descending == nil || !descending[0]) {
+			// Such ranks are fresh and have no gaps, so only the missing need a place.
+			ids, count = codes, levels
+			for i, code := range ids {
+				if code < 0 {
+					ids[i], count = int32(levels), levels+1
+				}
+			}
+			continue
+		}
 		first, step := 0, 1
 		if descending != nil && descending[k] {
 			first, step = levels-1, -1
@@ -143,9 +153,11 @@ func rankRows(rows int, keys []*Column, descending []bool) (ids []int32, count i
 			return int(ids[i])*(levels+1) + place
 		}
 		if span := count * (levels + 1); span <= tableLimit(rows) {
-			for i := range ids {
-				ids[i] = int32(combined(i))
-			}
+			eachRun(rows, func(from, to int) {
+				for i := from; i < to; i++ {
+					ids[i] = int32(combined(i))
+				}
+			})
 			count = closeGaps(ids, span)
 			continue
 		}

@@ -20,7 +20,8 @@ func rankTexts(values []string) (codes []int32, count int) {
 	for rank, entry := range entries {
 		recode[entry.row] = int32(rank)
 	}
-	return appendRecoded(codes[:0], codes, recode), len(levels)
+	eachRun(len(codes), func(from, to int) { appendRecoded(codes[from:from], codes[from:to], recode) })
+	return codes, len(levels)
 }
 
 // sortLabels sorts entries, whose labels' keys agree in their first depth bytes,

@@ -14,6 +14,13 @@ import (
 // parallelCells is the size from which work by column pays for goroutines.
 const parallelCells = 1 << 16
 
+// runRows is how many rows of one column a core takes at a time.
+const runRows = 1 << 15
+
+func eachRun(rows int, work func(from, to int)) {
+	parallel.Blocks(rows, runRows, func(_, from, to int) { work(from, to) })
+}
+
 // Take returns the given rows in the given order; -1 gives a row of missing
 // values. Categories keep all their levels, so folds agree on their codes.
 func (d *Frame) Take(rows []int) *Frame {
@@ -141,17 +148,23 @@ func (d *Frame) Sort(keys ...Order) (*Frame, error) {
 func orderOfFloats(values []float64, descending bool) []int {
 	entries := pages.Make[keyedRow](len(values))
 	flip := -uint64(bit(descending))
-	for i, v := range values {
-		if entries[i] = (keyedRow{floatKey(v) ^ flip, int32(i)}); v != v {
+	eachRun(len(values), func(from, to int) { keyRows(entries[from:to], values, from, flip) })
+	sortByKey(entries)
+	order := pages.Make[int](len(entries))
+	eachRun(len(order), func(from, to int) {
+		for i := from; i < to; i++ {
+			order[i] = int(entries[i].row)
+		}
+	})
+	return order
+}
+
+func keyRows(entries []keyedRow, values []float64, from int, flip uint64) {
+	for i, v := range values[from:][:len(entries)] {
+		if entries[i] = (keyedRow{floatKey(v) ^ flip, int32(from + i)}); v != v {
 			entries[i].key = math.MaxUint64
 		}
 	}
-	sortByKey(entries)
-	order := pages.Make[int](len(entries))
-	for i, entry := range entries {
-		order[i] = int(entry.row)
-	}
-	return order
 }
 
 // Distinct returns the first row with each combination of the named columns, or

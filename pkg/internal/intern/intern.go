@@ -7,7 +7,6 @@ import (
 	"hash/maphash"
 	"math/bits"
 	"slices"
-	"unsafe"
 
 	"edmlab/pkg/internal/pages"
 )
@@ -100,21 +99,28 @@ func shortKey(words *[16]byte, length uint32) key {
 func (d *Dictionary) home(k key) int {
 	const scatter = 0x9e3779b97f4a7c15
 	high, low := bits.Mul64(k.low^scatter, k.high^0xa0761d6478bd642f)
-	return int((high^low)*scatter>>33) & (len(d.slots) - 1)
+	// Places are in the order of the hashes, so a table grows in one sweep.
+	place, _ := bits.Mul64((high^low)*scatter, uint64(len(d.slots)))
+	return int(place)
 }
 
 func (d *Dictionary) find(key key, cell []byte) int32 {
 	if 2*len(d.ends) >= len(d.slots) {
 		d.grow()
 	}
+	s := d.slotFor(key, cell)
+	if s.next == 0 {
+		*s = slot{key, d.add(cell) + 1}
+	}
+	return s.next - 1
+}
+
+// slotFor returns the slot that holds a cell, or the empty one that would.
+func (d *Dictionary) slotFor(key key, cell []byte) *slot {
 	for at := d.home(key); ; at = (at + 1) & (len(d.slots) - 1) {
 		s := &d.slots[at]
-		if s.next == 0 {
-			*s = slot{key, d.add(cell) + 1}
-			return s.next - 1
-		}
-		if s.key == key && (key.high < hashed || bytes.Equal(d.Cell(int(s.next-1)), cell)) {
-			return s.next - 1
+		if s.next == 0 || s.key == key && (key.high < hashed || bytes.Equal(d.Cell(int(s.next-1)), cell)) {
+			return s
 		}
 	}
 }
@@ -161,30 +167,6 @@ func (d *Dictionary) Codes(data []byte, ends []uint32, step int, out []int32) {
 		}
 		out[i] = d.Code(data[start:end])
 	}
-}
-
-// Number returns codes for the distinct values as they first appear, with -1 for "".
-func Number(values []string) (codes []int32, distinct []string) {
-	bytesOf := func(text string) []byte { return unsafe.Slice(unsafe.StringData(text), len(text)) }
-	var d Dictionary
-	d.Code(nil)
-	codes = pages.Make[int32](len(values))
-	var keys [64]key
-	for from := 0; from < len(values); from += len(keys) {
-		run := values[from:min(len(values), from+len(keys))]
-		for i, text := range run {
-			keys[i] = keyOf(bytesOf(text))
-		}
-		if len(d.slots) > cachedSlots {
-			for _, k := range keys[:len(run)] {
-				d.sink += d.slots[d.home(k)].next
-			}
-		}
-		for i, text := range run {
-			codes[from+i] = d.find(keys[i], bytesOf(text)) - 1
-		}
-	}
-	return codes, d.Strings()[1:]
 }
 
 // Strings returns every cell, by code.
