@@ -97,9 +97,7 @@ func gather(r *cells.Reader, source cells.Source, columns []*rawColumn, rows int
 func (g *gathering) admit(worker int, b *cells.Block) error {
 	g.rows += b.Rows
 	g.blank += b.Blank
-	if g.size += int64(b.Size); g.source.Packed && g.size > maxUnpackedSize {
-		return errTooLarge
-	}
+	g.size += int64(b.Size)
 	for _, short := range b.Short {
 		g.short = append(g.short, cells.ShortRow{Row: b.FirstRow + short.Row, Cells: short.Cells})
 	}

@@ -62,9 +62,7 @@ func read(name string, file io.ReaderAt, size int64, s settings) (*frame.Frame, 
 	if err != nil {
 		return nil, err
 	}
-	if source.Size > maxUnpackedSize && source.Packed {
-		return nil, errTooLarge
-	}
+	source = source.Capped(maxUnpackedSize, errTooLarge)
 	switch source.Format {
 	case cells.Delimited:
 		return readDelimited(source, cells.Dialect{HeaderLine: s.Header}, s)

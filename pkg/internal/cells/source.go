@@ -68,11 +68,8 @@ func Find(name string, file io.ReaderAt, size int64, member string) ([]Source, e
 			if err != nil {
 				return nil, damaged(err)
 			}
-			// A gzip does not state its size, so it is held to what has been read of it.
-			return &unpacking{ReadCloser: unpacked, limit: func() int64 {
-				read, _ := packed.Seek(0, io.SeekCurrent) // it cannot fail
-				return unpackLimit(read)
-			}}, nil
+			// A gzip may not state its size, so it is held to what has been read of it.
+			return &unpacking{ReadCloser: unpacked, packed: packed, limit: func() int64 { return unpackLimit(position(packed)) }}, nil
 		}}
 	}
 	err := whole.identify(strings.TrimSuffix(strings.ToLower(name), ".gz"))
@@ -184,8 +181,9 @@ func damaged(err error) error {
 // unpacking words the errors of a decompressor and stops it at a limit.
 type unpacking struct {
 	io.ReadCloser
-	size  int64
-	limit func() int64
+	packed *io.SectionReader // nil in a ZIP archive
+	size   int64
+	limit  func() int64
 }
 
 func (u *unpacking) Read(p []byte) (int, error) {
