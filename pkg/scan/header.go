@@ -31,7 +31,7 @@ func (f File) Header() (names []string, where string, err error) {
 		where += ", " + sources[0].Member
 	}
 	if sources[0].Format == cells.Parquet {
-		err = parquetio.Each(file, info.Size(), nil, func(b parquetio.Batch) error {
+		err = parquetio.Each(file, info.Size(), nil, parquetio.StreamCells, func(b parquetio.Batch) error {
 			names = b.Table.Names()
 			return errChecked
 		})

@@ -74,7 +74,7 @@ func (r *run) check(in input) error {
 	case in.Format == cells.Delimited:
 		err = in.withReader(func(*cells.Reader, []int) error { return nil })
 	case in.Format == cells.Parquet && !in.Packed:
-		err = parquetio.Each(in.file, in.Size, in.present(), func(parquetio.Batch) error { return errChecked })
+		err = parquetio.Each(in.file, in.Size, in.present(), parquetio.StreamCells, func(parquetio.Batch) error { return errChecked })
 	default:
 		return errors.New("a scan reads CSV, also gzipped or zipped, and unpacked Parquet: read this file whole with tabfile")
 	}
@@ -94,7 +94,7 @@ func (r *run) scan(in input) error {
 		return in.withReader(func(text *cells.Reader, positions []int) error { return r.scanText(in, text, positions) })
 	}
 	rows := 0
-	return parquetio.Each(in.file, in.Size, in.present(), func(read parquetio.Batch) error {
+	return parquetio.Each(in.file, in.Size, in.present(), parquetio.StreamCells, func(read parquetio.Batch) error {
 		columns, err := r.fromTyped(read.Table, in.names)
 		var b batch
 		if err == nil {

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"io"
 
+	"edmlab/internal/parallel"
 	"edmlab/pkg/frame"
 	"edmlab/pkg/internal/parquetio"
 )
@@ -16,7 +17,9 @@ func readParquet(file io.ReaderAt, size int64, s settings) (*frame.Frame, error)
 	var last parquetio.Batch
 	var parts [][]*frame.Column // by column
 	count := int64(0)
-	err := parquetio.Each(file, size, nil, func(batch parquetio.Batch) error {
+	// One batch spares a copy. The rows that a file claims are trusted only so far.
+	batchCells := max(parquetio.StreamCells, 2*size)
+	err := parquetio.Each(file, size, nil, batchCells, func(batch parquetio.Batch) error {
 		last = batch
 		columns := batch.Table.Columns()
 		if count += int64(batch.Table.Len() * len(columns)); count > max(20<<20, 200*size) {
@@ -34,9 +37,11 @@ func readParquet(file io.ReaderAt, size int64, s settings) (*frame.Frame, error)
 		return nil, err
 	}
 	columns := make([]*frame.Column, len(parts))
-	for j := range parts {
-		columns[j], parts[j] = frame.Stack(parts[j][0], parts[j][1:]...), nil
-	}
+	parallel.For(len(parts), func(j int) {
+		if columns[j] = parts[j][0]; len(parts[j]) > 1 {
+			columns[j], parts[j] = frame.Stack(parts[j][0], parts[j][1:]...), nil
+		}
+	})
 	d, err := frame.New(columns...)
 	if err == nil && (!last.Own || len(s.Missing)+len(s.Text) > 0) {
 		d, err = s.applyToTyped(d)

@@ -24,7 +24,7 @@ func Serve(job string, arguments []string, in io.Reader, out io.Writer) error {
 			return err
 		}
 		encoder := gob.NewEncoder(out)
-		return parquetio.Each(file, size, arguments, func(batch parquetio.Batch) error { return encoder.Encode(batch) })
+		return parquetio.Each(file, size, arguments, parquetio.StreamCells, func(batch parquetio.Batch) error { return encoder.Encode(batch) })
 	case delegate.WriteParquet:
 		var d frame.Frame
 		if err := gob.NewDecoder(in).Decode(&d); err != nil {

@@ -2,8 +2,10 @@ package tabfile
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"io"
+	"math"
 	"path/filepath"
 	"runtime"
 	"slices"
@@ -76,19 +78,19 @@ func defused(text string) string {
 func writeCSV(w io.Writer, d *frame.Frame, guard func(string) string) error {
 	const runCells = 1 << 14
 	columns := d.Columns()
-	header := make([]*frame.Column, len(columns))
+	header, body := make([]csvColumn, len(columns)), make([]csvColumn, len(columns))
 	for j, c := range columns {
-		header[j] = frame.Texts("", []string{c.Name()})
+		header[j], body[j] = newCSVColumn(frame.Texts("", []string{c.Name()}), guard), newCSVColumn(c, guard)
 	}
-	if _, err := w.Write(appendRows(nil, header, 0, 1, guard)); err != nil {
+	if _, err := w.Write(appendRows(nil, header, 0, 1)); err != nil {
 		return err
 	}
 	runRows := 1 + runCells/max(1, len(columns))
-	runs := make([][]byte, 4*runtime.GOMAXPROCS(0))
+	runs := make([][]byte, 8*runtime.GOMAXPROCS(0))
 	for start := 0; start < d.Len(); start += runRows * len(runs) {
 		rows := min(d.Len()-start, runRows*len(runs))
 		parallel.Blocks(rows, runRows, func(run, from, to int) {
-			runs[run] = appendRows(slices.Grow(runs[run][:0], 12*(to-from)*len(columns)), columns, start+from, start+to, guard)
+			runs[run] = appendRows(slices.Grow(runs[run][:0], 12*(to-from)*len(columns)), body, start+from, start+to)
 		})
 		for _, text := range runs[:(rows+runRows-1)/runRows] {
 			if _, err := w.Write(text); err != nil {
@@ -99,21 +101,39 @@ func writeCSV(w io.Writer, d *frame.Frame, guard func(string) string) error {
 	return nil
 }
 
-func appendRows(text []byte, columns []*frame.Column, from, to int, guard func(string) string) []byte {
+// csvColumn appends the cell of a row.
+type csvColumn func(text []byte, row int) []byte
+
+func newCSVColumn(c *frame.Column, guard func(string) string) csvColumn {
+	blank := appendCell(nil, guard(c.Blank()))
+	switch floats := c.Floats(); {
+	case floats != nil:
+		return func(text []byte, row int) []byte {
+			if math.IsNaN(floats[row]) {
+				return append(text, blank...)
+			}
+			return c.AppendLabel(text, row)
+		}
+	case c.Kind() == frame.Category:
+		codes, levels := c.Factor()
+		byCode := [][]byte{blank}
+		for _, level := range levels {
+			byCode = append(byCode, appendCell(nil, guard(level)))
+		}
+		return func(text []byte, row int) []byte { return append(text, byCode[1+codes[row]]...) }
+	}
+	texts := c.Labels()
+	return func(text []byte, row int) []byte { return appendCell(text, guard(cmp.Or(texts[row], c.Blank()))) }
+}
+
+func appendRows(text []byte, columns []csvColumn, from, to int) []byte {
 	for row := from; row < to; row++ {
 		start := len(text)
 		for j, c := range columns {
 			if j > 0 {
 				text = append(text, ',')
 			}
-			switch {
-			case c.Missing(row):
-				text = appendCell(text, guard(c.Blank()))
-			case c.Floats() != nil:
-				text = c.AppendLabel(text, row)
-			default:
-				text = appendCell(text, guard(c.Label(row)))
-			}
+			text = c(text, row)
 		}
 		if len(text) == start {
 			text = append(text, `""`...)

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"io"
 	"math"
+	"slices"
 	"strconv"
 	"unicode/utf8"
 
@@ -14,6 +15,7 @@ import (
 	"github.com/parquet-go/parquet-go/format"
 
 	"edmlab/pkg/frame"
+	"edmlab/pkg/internal/pages"
 )
 
 // columnReader reads a column a page at a time.
@@ -80,6 +82,8 @@ func (r *columnReader) next(rows int, levels map[string][]string) (*frame.Column
 		return r.nextWhole(rows, isUnsigned(logical))
 	case stored.Kind() == parquet.Double:
 		r.floats.whole = appendDoubles
+	case stored.Kind() == parquet.Int32 && !scaled && !isUnsigned(logical):
+		r.floats.whole = appendInt32s
 	}
 	r.floats.convert, r.floats.missing = number, math.NaN()
 	floats, err := r.floats.read(r, rows)
@@ -133,6 +137,14 @@ func appendDoubles(values []float64, page parquet.Page) ([]float64, bool) {
 	return append(values, data.Double()...), true
 }
 
+func appendInt32s(values []float64, page parquet.Page) ([]float64, bool) {
+	data := page.Data()
+	for _, v := range data.Int32() {
+		values = append(values, float64(v))
+	}
+	return values, true
+}
+
 // appendStrings makes one string of a page, and cuts the cells from it.
 func appendStrings(values []string, page parquet.Page) ([]string, bool) {
 	data := page.Data()
@@ -160,18 +172,23 @@ type decoder[T any] struct {
 }
 
 func (d *decoder[T]) read(r *columnReader, rows int) ([]T, error) {
-	values := make([]T, 0, rows)
+	values := pages.Make[T](rows)[:0]
 	for len(values) < rows {
 		if len(d.left) == 0 {
 			page, err := r.nextPage()
 			if err != nil {
 				return nil, err
 			}
-			d.page, err = d.decode(d.page[:0], page)
+			// A page that fits is decoded in its final place.
+			if page.NumValues() <= int64(rows-len(values)) {
+				d.left, err = d.decode(values[len(values):], page)
+			} else {
+				d.page, err = d.decode(d.page[:0], page)
+				d.left = d.page
+			}
 			if parquet.Release(page); err != nil {
 				return nil, err
 			}
-			d.left = d.page
 		}
 		n := min(len(d.left), rows-len(values))
 		values, d.left = append(values, d.left[:n]...), d.left[n:]
@@ -190,8 +207,10 @@ func (d *decoder[T]) decode(values []T, page parquet.Page) (_ []T, err error) {
 			}
 		}
 		data := page.Data()
-		for _, at := range data.Int32() {
-			values = append(values, d.entries[at])
+		places, entries := data.Int32(), d.entries
+		values = slices.Grow(values, len(places))[:len(places)]
+		for i, at := range places {
+			values[i] = entries[at]
 		}
 	} else if d.whole != nil {
 		values, done = d.whole(values, page)

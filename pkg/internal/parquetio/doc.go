@@ -4,6 +4,9 @@ package parquetio
 
 import "edmlab/pkg/frame"
 
+// StreamCells is the size of batch for going through a file in little memory.
+const StreamCells = 1 << 20
+
 // Batch is some rows of a file.
 type Batch struct {
 	Table *frame.Frame

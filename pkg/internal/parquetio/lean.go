@@ -15,8 +15,8 @@ import (
 // Write writes d as Parquet.
 func Write(w io.Writer, d *frame.Frame) error { return delegate.Write(delegate.WriteParquet, w, d) }
 
-// Each visits a file's rows in batches, with the named columns or else all.
-func Each(file io.ReaderAt, size int64, names []string, visit func(Batch) error) error {
+// Each visits a file's rows in batches of [StreamCells], with the named columns or else all.
+func Each(file io.ReaderAt, size int64, names []string, _ int64, visit func(Batch) error) error {
 	var in io.Reader = io.NewSectionReader(file, 0, size)
 	if onDisk, ok := file.(*os.File); ok {
 		in = onDisk // the program can then seek in it, and need not hold it all

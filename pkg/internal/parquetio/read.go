@@ -19,11 +19,9 @@ import (
 	"edmlab/pkg/internal/cells"
 )
 
-const batchCells = 1 << 20
-
-// Each visits a file's rows in batches, with the named columns or else all. A
-// file with no rows gives one empty batch.
-func Each(file io.ReaderAt, size int64, names []string, visit func(Batch) error) error {
+// Each visits a file's rows in batches of at most batchCells, with the named
+// columns or else all. A file with no rows gives one empty batch.
+func Each(file io.ReaderAt, size int64, names []string, batchCells int64, visit func(Batch) error) error {
 	var f *parquet.File
 	if err := guarded(func() (err error) {
 		f, err = parquet.OpenFile(file, size, parquet.SkipPageIndex(true), parquet.SkipBloomFilters(true))
@@ -49,7 +47,7 @@ func Each(file io.ReaderAt, size int64, names []string, visit func(Batch) error)
 		total += max(0, group.NumRows())
 	}
 	for done := int64(0); ; {
-		rows := int(min(total-done, int64(batchCells/len(readers))))
+		rows := int(min(total-done, batchCells/int64(len(readers))))
 		columns := make([]*frame.Column, len(readers))
 		if err := parallel.Try(len(readers), func(j int) error {
 			return guarded(func() (err error) {

@@ -11,7 +11,9 @@ import (
 	"reflect"
 	"slices"
 
+	"github.com/klauspost/compress/s2"
 	"github.com/parquet-go/parquet-go"
+	"github.com/parquet-go/parquet-go/compress/snappy"
 
 	"edmlab/internal/parallel"
 	"edmlab/pkg/frame"
@@ -48,6 +50,13 @@ type field struct {
 func (f field) Name() string                      { return f.name }
 func (f field) Value(reflect.Value) reflect.Value { return reflect.Value{} }
 
+// quickSnappy does without the library's search for better matches.
+type quickSnappy struct{ snappy.Codec }
+
+func (*quickSnappy) Encode(dst, src []byte) ([]byte, error) {
+	return s2.EncodeSnappy(dst[:cap(dst)], src), nil
+}
+
 // Write writes d as Parquet.
 func Write(w io.Writer, d *frame.Frame) error {
 	columns := d.Columns()
@@ -57,6 +66,7 @@ func Write(w io.Writer, d *frame.Frame) error {
 	own := layout{layoutVersion, d.Title(), d.Notes(), map[string][]string{}}
 	root := orderedGroup{Group: parquet.Group{}}
 	fillers, optional := make([]filler, len(columns)), make([]bool, len(columns))
+	options := []parquet.WriterOption{parquet.Compression(&quickSnappy{})}
 	for j, c := range columns {
 		var node parquet.Node
 		node, fillers[j] = storage(c)
@@ -68,14 +78,15 @@ func Write(w io.Writer, d *frame.Frame) error {
 		root.fields = append(root.fields, field{node, c.Name()})
 		if c.Kind() == frame.Category {
 			_, own.Levels[c.Name()] = c.Factor()
+			// Its levels have an order of their own, so the least and greatest spelling say little.
+			options = append(options, parquet.SkipPageBounds(c.Name()), parquet.SkipPageStatistics(c.Name()))
 		}
 	}
 	encoded, err := json.Marshal(own)
 	if err != nil {
 		return err
 	}
-	out := parquet.NewWriter(w, parquet.NewSchema("table", root), parquet.Compression(&parquet.Snappy),
-		parquet.KeyValueMetadata(layoutKey, string(encoded)))
+	out := parquet.NewWriter(w, append(options, parquet.NewSchema("table", root), parquet.KeyValueMetadata(layoutKey, string(encoded)))...)
 	for from := 0; from < d.Len(); from += groupRows {
 		err := parallel.Try(len(columns), func(j int) error {
 			return writeRows(out.ColumnWriters()[j], columns[j], fillers[j], optional[j], from, min(d.Len(), from+groupRows))
