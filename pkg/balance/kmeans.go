@@ -8,10 +8,13 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"edmlab/internal/parallel"
 	"edmlab/pkg/cluster"
 	"edmlab/pkg/frame"
 	"edmlab/pkg/internal/near"
+	"edmlab/pkg/internal/pages"
 	"edmlab/pkg/internal/space"
+	"edmlab/pkg/internal/vec"
 	"edmlab/pkg/learn"
 )
 
@@ -34,8 +37,7 @@ func (s KMeansSMOTE) Fit(d *frame.Frame, target string) (*frame.Frame, learn.Tra
 	if err := space.Default("Clusters", &s.Clusters, min(max(int(math.Sqrt(float64(d.Len()))/3), 2), 50), 10_000); err != nil {
 		return nil, nil, err
 	}
-	points := o.space.Points(o.training.Inputs)
-	vectors := asVectors(points)
+	vectors := asVectors(o.table, d.Len())
 	clusters, err := s.cluster(vectors)
 	if err != nil {
 		return nil, nil, err
@@ -48,7 +50,7 @@ func (s KMeansSMOTE) Fit(d *frame.Frame, target string) (*frame.Frame, learn.Tra
 		}
 		homes := o.homes(class, clusters)
 		// Rounding running totals makes the quotas add up exactly.
-		shares, given := sparsities(homes, vectors, points.Width()), 0
+		shares, given := sparsities(homes, vectors, o.table.Width()), 0
 		floats.CumSum(shares, shares)
 		for i, rows := range homes {
 			total := int(math.Round(float64(needed) * shares[i] / shares[len(shares)-1]))
@@ -58,6 +60,9 @@ func (s KMeansSMOTE) Fit(d *frame.Frame, target string) (*frame.Frame, learn.Tra
 	}
 	return o.fill(orders, "K-means SMOTE")
 }
+
+// blockRows is how many rows make one job for a core.
+const blockRows = 128
 
 // rowsPerCentre is how many rows, drawn at random, place each centre.
 const rowsPerCentre = 40
@@ -72,11 +77,19 @@ func (s KMeansSMOTE) cluster(vectors near.Points) ([][]int, error) {
 	if err != nil {
 		return nil, err
 	}
-	centres := near.Points{Rows: len(partition.Centres), Numbers: vectors.Numbers, Values: slices.Concat(partition.Centres...)}
-	nearest := near.Euclidean.Between(vectors, near.All(vectors.Rows), centres, near.All(centres.Rows), 1)
-	clusters := make([][]int, centres.Rows)
-	for row := range vectors.Rows {
-		centre := nearest.Of(row)[0]
+	nearest := make([]int, vectors.Rows)
+	parallel.Blocks(vectors.Rows, blockRows, func(_, from, to int) {
+		for row := from; row < to; row++ {
+			least := math.Inf(1)
+			for c, centre := range partition.Centres {
+				if distance := vec.SquaredDistance(vectors.Row(row), centre); distance < least {
+					nearest[row], least = c, distance
+				}
+			}
+		}
+	})
+	clusters := make([][]int, len(partition.Centres))
+	for row, centre := range nearest {
 		clusters[centre] = append(clusters[centre], row)
 	}
 	return clusters, nil
@@ -84,30 +97,33 @@ func (s KMeansSMOTE) cluster(vectors near.Points) ([][]int, error) {
 
 // asVectors spells the categories out as indicators, scaled so that a mismatch
 // counts 1. Levels held by under 1% of the rows would hardly move a centre, and get none.
-func asVectors(p near.Points) near.Points {
-	type level struct{ coordinate, code int }
-	var common []level
-	counts := make([]int, p.Rows+1) // by code, from -1
-	for j := p.Numbers; j < p.Width(); j++ {
-		clear(counts)
-		for i := range p.Rows {
-			code := int(p.Row(i)[j])
-			if counts[code+1]++; counts[code+1] == p.Rows/100+1 {
-				common = append(common, level{j, code})
+func asVectors(t near.Table, rows int) near.Points {
+	// positions has the indicator of each category's codes, from -1, or 0 for none.
+	categories, width := t.Coordinates[t.Numbers:], t.Numbers+1
+	positions := make([][]int, len(categories))
+	for j, c := range categories {
+		counts := make([]int, slices.Max(c.Codes)+2)
+		positions[j] = make([]int, len(counts))
+		for _, code := range c.Codes {
+			if counts[code+1]++; counts[code+1] == rows/100+1 {
+				positions[j][code+1] = width
+				width++
 			}
 		}
 	}
-	width := max(1, p.Numbers+len(common))
-	vectors := near.Points{Rows: p.Rows, Numbers: width, Values: make([]float64, p.Rows*width)}
-	for i := range p.Rows {
-		row, vector := p.Row(i), vectors.Row(i)
-		copy(vector, row[:p.Numbers])
-		for at, l := range common {
-			if int(row[l.coordinate]) == l.code {
-				vector[p.Numbers+at] = math.Sqrt2 / 2
+	vectors := near.Points{Rows: rows, Numbers: width, Values: pages.Make[float64](rows * width)}
+	numbers, all := near.Table{Numbers: t.Numbers, Coordinates: t.Coordinates[:t.Numbers]}, near.All(rows)
+	parallel.Blocks(rows, blockRows, func(_, from, to int) {
+		block := numbers.Points(all[from:to])
+		for row := from; row < to; row++ {
+			vector := vectors.Row(row)
+			for j := range categories {
+				vector[positions[j][categories[j].Codes[row]+1]] = math.Sqrt2 / 2
 			}
+			vector[0] = 0
+			copy(vector[1:], block.Row(row-from))
 		}
-	}
+	})
 	return vectors
 }
 
@@ -146,7 +162,7 @@ func sparsities(groups [][]int, vectors near.Points, dimensions int) []float64 {
 		}
 		spread := 1e-6
 		for _, row := range rows {
-			spread += floats.Distance(vectors.Row(row), centre, 2) / n
+			spread += math.Sqrt(vec.SquaredDistance(vectors.Row(row), centre)) / n
 		}
 		sparsity[g] = math.Pow(spread, power) / n
 	}

@@ -55,7 +55,7 @@ type oversampler struct {
 	d        *frame.Frame
 	training *learn.Training
 	members  [][]int
-	space    space.Space
+	table    near.Table
 	k        int
 	seed     uint64
 }
@@ -65,7 +65,7 @@ func newOversampler(d *frame.Frame, target string, k int, seed uint64) (*oversam
 	if err := cmp.Or(err, space.Default("K", &k, 5, 1000)); err != nil {
 		return nil, err
 	}
-	o := &oversampler{d: d, training: t, members: members, space: space.New(t.Inputs, space.Standard), k: k, seed: seed}
+	o := &oversampler{d: d, training: t, members: members, table: space.Of(t.Inputs), k: k, seed: seed}
 	for class, rows := range members {
 		if len(rows) <= k && o.shortfall(class) > 0 {
 			o.d = o.d.Noted(fmt.Sprintf("Class %q has too few rows (%d) for K = %d, so K was lowered to %d.", t.Schema.Classes[class], len(rows), k, len(rows)-1))
@@ -88,15 +88,14 @@ func (o *oversampler) plan(recipes []recipe, rows []int, random *rand.Rand) {
 	for i := range draws {
 		at := random.IntN(len(rows))
 		if position[at] == 0 {
-			drawn = append(drawn, at)
+			drawn = append(drawn, rows[at])
 			position[at] = len(drawn)
 		}
 		draws[i] = position[at] - 1
 	}
-	nearest := near.Euclidean.Within(o.space.Place(o.training.Inputs, rows), drawn, near.All(len(rows)), o.k)
-	nearest.Renumber(rows)
+	nearest := near.Euclidean.Within(o.table, drawn, rows, o.k)
 	for i, at := range draws {
-		from, voters := int32(rows[drawn[at]]), nearest.Of(at)
+		from, voters := int32(drawn[at]), nearest.Of(at)
 		if len(voters) == 0 {
 			voters = []int32{from}
 		}

@@ -8,6 +8,7 @@ import (
 
 	"edmlab/pkg/chart"
 	"edmlab/pkg/internal/slice"
+	"edmlab/pkg/internal/vec"
 )
 
 // Linkage is how the distance between two clusters is measured.
@@ -55,7 +56,7 @@ func (h Hierarchical) Fit(rows [][]float64) (*Dendrogram, error) {
 	gaps := make([]float64, 0, n*(n-1)/2)
 	for i, row := range rows {
 		for _, earlier := range rows[:i] {
-			gaps = append(gaps, math.Sqrt(squaredDistance(row, earlier)))
+			gaps = append(gaps, math.Sqrt(vec.SquaredDistance(row, earlier)))
 		}
 	}
 	gap := func(a, b int) *float64 { return &gaps[max(a, b)*(max(a, b)-1)/2+min(a, b)] }

@@ -10,6 +10,7 @@ import (
 
 	"edmlab/internal/parallel"
 	"edmlab/pkg/internal/slice"
+	"edmlab/pkg/internal/vec"
 )
 
 // KMeans holds the settings of k-means clustering: Lloyd's algorithm from
@@ -86,18 +87,6 @@ func sample(n, most int, seed uint64) []int {
 	return chosen
 }
 
-// squaredDistance rounds each product, so that processors which would fuse it
-// with the sum give the same answer.
-func squaredDistance(a, b []float64) float64 {
-	b = b[:len(a)]
-	sum := 0.0
-	for i, v := range a {
-		d := v - b[i]
-		sum += float64(d * d)
-	}
-	return sum
-}
-
 // spreadCentres adds centres until there are k. Each is the best of a few rows
 // drawn in proportion to their squared distance from the centres so far.
 func spreadCentres(rows, centres [][]float64, k int, random *rand.Rand) [][]float64 {
@@ -124,7 +113,7 @@ func spreadCentres(rows, centres [][]float64, k int, random *rand.Rand) [][]floa
 			}
 			sum := 0.0
 			for i, row := range rows {
-				trial[i] = min(gaps[i], squaredDistance(row, rows[candidate]))
+				trial[i] = min(gaps[i], vec.SquaredDistance(row, rows[candidate]))
 				sum += trial[i]
 			}
 			if sum < bestTotal {
@@ -141,7 +130,7 @@ func spreadCentres(rows, centres [][]float64, k int, random *rand.Rand) [][]floa
 func nearestTwo(row []float64, centres [][]float64) (nearest int, first, second float64) {
 	first, second = math.Inf(1), math.Inf(1)
 	for c, centre := range centres {
-		if d := squaredDistance(row, centre); d < first {
+		if d := vec.SquaredDistance(row, centre); d < first {
 			nearest, first, second = c, d, first
 		} else if d < second {
 			second = d
@@ -194,7 +183,7 @@ func lloyd(rows, start [][]float64) *Partition {
 			} else { // an empty cluster starts again at the worst-fitted row
 				copy(centre, rows[p.worstFitted(rows)])
 			}
-			moved[c] = math.Sqrt(squaredDistance(before, centre))
+			moved[c] = math.Sqrt(vec.SquaredDistance(before, centre))
 		}
 	}
 	p.Inertia = p.inertia(rows)
@@ -204,7 +193,7 @@ func lloyd(rows, start [][]float64) *Partition {
 func (p *Partition) worstFitted(rows [][]float64) int {
 	worst, farthest := 0, 0.0
 	for i, row := range rows {
-		if d := squaredDistance(row, p.Centres[p.Labels[i]]); d > farthest {
+		if d := vec.SquaredDistance(row, p.Centres[p.Labels[i]]); d > farthest {
 			worst, farthest = i, d
 		}
 	}
@@ -214,7 +203,7 @@ func (p *Partition) worstFitted(rows [][]float64) int {
 func (p *Partition) inertia(rows [][]float64) float64 {
 	sum := 0.0
 	for i, row := range rows {
-		sum += squaredDistance(row, p.Centres[p.Labels[i]])
+		sum += vec.SquaredDistance(row, p.Centres[p.Labels[i]])
 	}
 	return sum
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"testing"
 
+	"edmlab/pkg/internal/vec"
 	"pgregory.net/rapid"
 )
 
@@ -27,7 +28,7 @@ func TestKMeansEndsWithEveryRowAtItsNearestCentre(t *testing.T) {
 		distinct := map[[2]float64]bool{}
 		for i, row := range rows {
 			distinct[[2]float64(row)] = true
-			if _, least, _ := nearestTwo(row, p.Centres); squaredDistance(row, p.Centres[p.Labels[i]]) > least+1e-9 {
+			if _, least, _ := nearestTwo(row, p.Centres); vec.SquaredDistance(row, p.Centres[p.Labels[i]]) > least+1e-9 {
 				t.Fatalf("row %d is not at its nearest centre", i)
 			}
 		}

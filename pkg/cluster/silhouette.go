@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"edmlab/internal/parallel"
+	"edmlab/pkg/internal/vec"
 )
 
 // Silhouette returns Rousseeuw's width for each row, from −1 to 1: how much
@@ -32,7 +33,7 @@ func silhouette(rows [][]float64, labels []int) []float64 {
 		for i := from; i < to; i++ {
 			clear(sums)
 			for j, other := range rows {
-				sums[labels[j]] += math.Sqrt(squaredDistance(rows[i], other))
+				sums[labels[j]] += math.Sqrt(vec.SquaredDistance(rows[i], other))
 			}
 			own, next := sums[labels[i]]/(sizes[labels[i]]-1), math.Inf(1)
 			for c, size := range sizes {

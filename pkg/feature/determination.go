@@ -8,6 +8,7 @@ import (
 	"edmlab/internal/parallel"
 	"edmlab/pkg/frame"
 	"edmlab/pkg/internal/lsq"
+	"edmlab/pkg/internal/near"
 	"edmlab/pkg/internal/space"
 	"edmlab/pkg/learn"
 )
@@ -39,8 +40,8 @@ func newRegressions(t *learn.Training, members [][]int) regressions {
 // predictor returns a number's z-scores, or the mean of y in each row's category.
 func predictor(c *frame.Column, y []float64) []float64 {
 	if c.Kind() != frame.Category {
-		if p := space.Of([]*frame.Column{c}); p.Numbers > 0 {
-			return p.Values
+		if t := space.Of([]*frame.Column{c}); t.Numbers > 0 {
+			return t.Points(near.All(len(y))).Values
 		}
 		return make([]float64, len(y))
 	}

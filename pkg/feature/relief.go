@@ -77,12 +77,9 @@ func (r ReliefF) Select(d *frame.Frame, target string) (*Selection, error) {
 }
 
 func (r ReliefF) weigh(t *learn.Training, members [][]int, rows []int) []float64 {
-	scaling := space.New(t.Inputs, space.UnitRange)
-	points := scaling.Points(t.Inputs)
+	table := space.New(t.Inputs, space.UnitRange).Table(t.Inputs)
 	nearest := make([]near.Neighbours, len(members))
-	for class, candidates := range members {
-		nearest[class] = near.Manhattan.Within(points, rows, candidates, r.K)
-	}
+	parallel.For(len(members), func(class int) { nearest[class] = near.Manhattan.Within(table, rows, members[class], r.K) })
 	// shares says how much each class's neighbours count, for each of the rows.
 	shares := make([][]float64, len(members))
 	for class := range shares {

@@ -1,6 +1,7 @@
 package learn
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -8,6 +9,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"edmlab/internal/parallel"
 	"edmlab/pkg/frame"
 )
 
@@ -144,19 +146,23 @@ func (s Schema) Names() []string {
 // Align returns d's columns in the order, kinds and category codes of training.
 // Unseen categories become missing, and notes says which.
 func (s Schema) Align(d *frame.Frame) (inputs []*frame.Column, notes []string, err error) {
-	for _, input := range s.Inputs {
-		c, err := d.Col(input.Name)
-		if err != nil {
-			return nil, nil, fmt.Errorf("the model needs a column that is absent: %w", err)
+	inputs, notes = make([]*frame.Column, len(s.Inputs)), make([]string, len(s.Inputs))
+	errs := make([]error, len(s.Inputs))
+	const valuesPerJob = 1 << 18 // fewer are checked before another core would wake
+	parallel.Blocks(len(inputs), 1+valuesPerJob/(1+d.Len()), func(_, from, to int) {
+		for j := from; j < to; j++ {
+			if c, err := d.Col(s.Inputs[j].Name); err != nil {
+				errs[j] = fmt.Errorf("the model needs a column that is absent: %w", err)
+			} else {
+				inputs[j], notes[j], errs[j] = s.Inputs[j].Align(c)
+			}
 		}
-		c, note, err := input.Align(c)
-		if err != nil {
-			return nil, nil, err
-		}
-		inputs = append(inputs, c)
-		if note != "" {
-			notes = append(notes, note)
-		}
+	})
+	if err := cmp.Or(errs...); err != nil {
+		return nil, nil, err
+	}
+	if notes = slices.DeleteFunc(notes, func(note string) bool { return note == "" }); len(notes) == 0 {
+		notes = nil
 	}
 	return inputs, notes, nil
 }

@@ -124,7 +124,7 @@ func (d *donors) rewrite(inputs []*frame.Column) ([][]*frame.Column, error) {
 			continue
 		}
 		others := d.space.Without(j)
-		nearest := near.Euclidean.Between(others.Points(inputs), gaps, others.Points(d.columns), present, d.k)
+		nearest := near.Euclidean.Between(others.Table(inputs), gaps, others.Table(d.columns), present, d.k)
 		filled[j] = patch(c, gaps, func(i int) float64 { return consensus(d.columns[j], nearest.Of(i)) })
 	}
 	return d.typical.rewrite(filled)

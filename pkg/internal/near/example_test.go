@@ -4,10 +4,11 @@ import (
 	"fmt"
 
 	"edmlab/pkg/internal/near"
+	"edmlab/pkg/internal/vec"
 )
 
 func ExampleMetric_Within() {
-	p := near.Points{Rows: 4, Numbers: 1, Values: []float64{0, 1, 5, 7}}
-	fmt.Println(near.Euclidean.Within(p, []int{2}, near.All(4), 2).Of(0))
+	t := near.Table{Numbers: 1, Coordinates: []near.Coordinate{{Values: []float64{0, 1, 5, 7}, Scaling: vec.Scaling{Spread: 1}}}}
+	fmt.Println(near.Euclidean.Within(t, []int{2}, near.All(4), 2).Of(0))
 	// Output: [3 1]
 }

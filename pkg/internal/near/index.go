@@ -6,12 +6,13 @@ import (
 
 	"edmlab/internal/parallel"
 	"edmlab/pkg/internal/simd"
+	"edmlab/pkg/internal/vec"
 )
 
 // index is a k-d tree whose leaves are tiles.
 type index struct {
 	metric    Metric
-	points    Points
+	table     Table
 	k         int
 	root      *node
 	leaves    [][]int // the rows in each tile
@@ -55,18 +56,31 @@ type split struct {
 	value      float64
 }
 
-// side is positive for a row that belongs above the split.
-func (s split) side(row []float64) float64 {
-	offset := row[s.coordinate] - s.value
+// partition moves the items whose values belong below the split to the front,
+// and counts them. The same values always give the same order.
+func (s split) partition(items []int, values []float64) (below int) {
+	floor := math.Inf(-1)
 	if s.code {
-		return math.Abs(offset)
+		floor = s.value
 	}
-	return offset
+	for i, v := range values[:len(items)] {
+		items[below], items[i] = items[i], items[below]
+		below += bit(v <= s.value) & bit(v >= floor)
+	}
+	return below
 }
 
-func newIndex(metric Metric, p Points, candidates []int, k int) *index {
-	x := &index{metric: metric, points: p, k: min(k, len(candidates)), tolerance: float64(p.Width()+8) * 0x1p-22}
-	x.rowShape = simd.Shape{Term: simd.Squared, Numbers: p.Numbers, Codes: p.Codes, Mismatch: 1}
+// bit is 1 for true and 0 for false, without a branch.
+func bit(b bool) int {
+	if b {
+		return 1
+	}
+	return 0
+}
+
+func newIndex(metric Metric, t Table, candidates []int, k int) *index {
+	x := &index{metric: metric, table: t, k: min(k, len(candidates)), tolerance: float64(t.Width()+8) * 0x1p-22}
+	x.rowShape = simd.Shape{Term: simd.AboutSquared, Numbers: t.Numbers, Codes: t.Width() - t.Numbers, Mismatch: 1}
 	x.boxShape = x.rowShape
 	x.boxShape.Term = simd.SquaredToBox
 	if metric == Manhattan {
@@ -76,10 +90,11 @@ func newIndex(metric Metric, p Points, candidates []int, k int) *index {
 	if x.k == 0 {
 		return x
 	}
-	x.root = x.grow(withoutSpareCopies(p, candidates, x.k+1), make([]float64, 2*p.Width()))
+	x.root = x.grow(withoutSpareCopies(t, candidates, x.k+1), make([]float64, len(candidates)))
 	x.tiles = make([]float32, len(x.leaves)*x.rowShape.TileSize())
 	x.boxes = make([]float32, simd.Pad(len(x.leaves))/simd.Lanes*x.boxShape.TileSize())
-	parallel.Blocks(len(x.leaves), simd.Lanes, func(_, from, to int) {
+	const sharingCacheLines = 16
+	parallel.Blocks(len(x.leaves), sharingCacheLines, func(_, from, to int) {
 		for leaf := from; leaf < to; leaf++ {
 			x.pack(leaf)
 		}
@@ -89,25 +104,39 @@ func newIndex(metric Metric, p Points, candidates []int, k int) *index {
 
 // withoutSpareCopies keeps the first few copies of a repeated row. Later ones
 // can never be chosen, and would make the search quadratic.
-func withoutSpareCopies(p Points, rows []int, copies int) []int {
-	type seen struct{ row, count int32 }
+func withoutSpareCopies(t Table, rows []int, copies int) []int {
+	hashes := make([]uint64, len(rows))
+	for _, c := range t.Coordinates {
+		for i, row := range rows {
+			hashes[i] = (hashes[i] ^ hashes[i]>>32 ^ c.bits(row)) * 0x9e3779b97f4a7c15
+		}
+	}
+	type seen struct{ at, count int32 }
 	table := make([]seen, 2*len(rows))
 	kept := make([]int, 0, len(rows))
-	for _, row := range rows {
-		var hash uint64
-		for _, v := range p.Row(row) {
-			hash = (hash ^ hash>>32 ^ math.Float64bits(v)) * 0x9e3779b97f4a7c15
-		}
-		slot := int((hash >> 32) * uint64(len(table)) >> 32)
-		for table[slot].count > 0 && !slices.Equal(p.Row(int(table[slot].row)), p.Row(row)) {
+	for i, row := range rows {
+		slot := int((hashes[i] >> 32) * uint64(len(table)) >> 32)
+		for table[slot].count > 0 && (hashes[table[slot].at] != hashes[i] || !t.same(rows[table[slot].at], row)) {
 			slot = (slot + 1) % len(table)
 		}
 		if int(table[slot].count) < copies {
-			table[slot] = seen{int32(row), table[slot].count + 1}
+			table[slot] = seen{int32(i), table[slot].count + 1}
 			kept = append(kept, row)
 		}
 	}
 	return kept
+}
+
+// bits returns a row's value as it is stored.
+func (c *Coordinate) bits(row int) uint64 {
+	if c.Codes != nil {
+		return uint64(c.Codes[row])
+	}
+	return math.Float64bits(c.Values[row])
+}
+
+func (t Table) same(a, b int) bool {
+	return !slices.ContainsFunc(t.Coordinates, func(c Coordinate) bool { return c.bits(a) != c.bits(b) })
 }
 
 func (x *index) grow(rows []int, scratch []float64) *node {
@@ -117,14 +146,10 @@ func (x *index) grow(rows []int, scratch []float64) *node {
 	}
 	n := &node{}
 	cut := 0
-	if x.points.Width() > 0 {
-		n.split = x.widestSplit(rows, scratch)
-		for i, row := range rows {
-			if n.side(x.points.Row(row)) <= 0 {
-				rows[cut], rows[i] = row, rows[cut]
-				cut++
-			}
-		}
+	if x.table.Width() > 0 {
+		n.split = x.widestSplit(rows)
+		x.table.Coordinates[n.coordinate].Read(scratch, rows)
+		cut = n.partition(rows, scratch)
 	}
 	if cut == 0 || cut == len(rows) {
 		cut = len(rows) / 2
@@ -139,74 +164,68 @@ func (x *index) grow(rows []int, scratch []float64) *node {
 }
 
 // widestSplit picks the coordinate that varies most in a sample of the rows.
-func (x *index) widestSplit(rows []int, scratch []float64) split {
-	p := x.points
-	clear(scratch)
-	sums, squares := scratch[:p.Width()], scratch[p.Width():]
-	pivot, count := p.Row(rows[len(rows)/2]), 0.0
-	for i := 0; i < len(rows); i += max(len(rows)/128, 4) {
-		count++
-		for j, v := range p.Row(rows[i]) {
-			offset := v - pivot[j]
-			if j >= p.Numbers {
-				offset = min(math.Abs(offset), 1)
+func (x *index) widestSplit(rows []int) (best split) {
+	const most = 128
+	var room [most]int
+	var values [most]float64
+	sample := room[:min(most, len(rows)/6)]
+	for i := range sample {
+		sample[i] = rows[i*len(rows)/len(sample)]
+	}
+	count, widest := float64(len(sample)), -1.0
+	for j := range x.table.Coordinates {
+		x.table.Coordinates[j].Read(values[:], sample)
+		pivot, code := values[len(sample)/2], j >= x.table.Numbers
+		var sum, squares float64
+		for _, v := range values[:len(sample)] {
+			offset := v - pivot
+			if code {
+				offset = float64(bit(offset != 0))
 			}
-			sums[j] += offset
-			squares[j] += offset * offset
+			sum, squares = sum+offset, squares+offset*offset
+		}
+		if spread := squares - sum*sum/count; spread > widest {
+			if best, widest = (split{j, code, pivot}), spread; !code {
+				best.value += sum / count
+			}
 		}
 	}
-	best, widest := 0, 0.0
-	for j, sum := range sums {
-		if spread := squares[j] - sum*sum/count; spread > widest {
-			best, widest = j, spread
-		}
-	}
-	if best >= p.Numbers {
-		return split{best, true, pivot[best]}
-	}
-	return split{best, false, pivot[best] + sums[best]/count}
+	return best
 }
 
 // pack fills a leaf's tile and its box. A box's code is NaN where rows differ.
 func (x *index) pack(leaf int) {
-	p, rows := x.points, x.leaves[leaf]
+	t, rows := x.table, x.leaves[leaf]
 	tile := x.tiles[leaf*x.rowShape.TileSize():]
-	for lane, row := range rows {
-		p.place(tile, lane, row)
-	}
 	box := x.boxes[leaf/simd.Lanes*x.boxShape.TileSize():]
 	lane := leaf % simd.Lanes
-	for j := range p.Width() {
-		values := tile[j*simd.Lanes:][:len(rows)]
-		lower, upper := values[0], values[0]
-		for _, v := range values {
-			if v < lower {
-				lower = v
-			}
-			if v > upper {
-				upper = v
-			}
-		}
+	var values [simd.Lanes]float64
+	for j := range t.Coordinates {
+		t.Coordinates[j].Read(values[:], rows)
+		lower, upper := vec.Narrow(tile[j*simd.Lanes:], values[:len(rows)])
 		switch {
-		case j < p.Numbers:
+		case j < t.Numbers:
 			box[2*j*simd.Lanes+lane], box[(2*j+1)*simd.Lanes+lane] = lower, upper
 		case lower == upper:
-			box[(p.Numbers+j)*simd.Lanes+lane] = lower
+			box[(t.Numbers+j)*simd.Lanes+lane] = lower
 		default:
-			box[(p.Numbers+j)*simd.Lanes+lane] = float32(math.NaN())
+			box[(t.Numbers+j)*simd.Lanes+lane] = float32(math.NaN())
 		}
 	}
 }
 
-// home returns the leaf that a row would have been sorted into.
-func (x *index) home(row []float64) int {
-	n := x.root
-	for n.below != nil {
-		if x.points.Width() > 0 && n.side(row) > 0 {
-			n = n.above
-		} else {
-			n = n.below
+// route sorts queries, given as rows of from and as positions, by the leaf that
+// each would have been put in, and writes that leaf to homes.
+func (n *node) route(from Table, rows, positions, homes []int, scratch []float64) {
+	if n.below == nil || len(rows) == 0 || from.Width() == 0 {
+		for i := range rows {
+			homes[i] = n.leaf
 		}
+		return
 	}
-	return n.leaf
+	from.Coordinates[n.coordinate].Read(scratch, rows)
+	n.partition(positions, scratch)
+	cut := n.partition(rows, scratch)
+	n.below.route(from, rows[:cut], positions[:cut], homes[:cut], scratch)
+	n.above.route(from, rows[cut:], positions[cut:], homes[cut:], scratch)
 }

@@ -8,6 +8,8 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"edmlab/pkg/internal/vec"
 )
 
 // allPairs is the definition that the index must agree with.
@@ -32,6 +34,18 @@ func allPairs(m Metric, p Points, query int, candidates []int, k int) (nearest [
 	}
 	slices.SortStableFunc(nearest, func(a, b int32) int { return cmp.Compare(distances[a], distances[b]) })
 	return nearest[:min(k, len(nearest))]
+}
+
+func tableOf(p Points) Table {
+	t := Table{p.Numbers, make([]Coordinate, p.Width())}
+	for i, v := range p.Values {
+		if c := &t.Coordinates[i%p.Width()]; i%p.Width() < p.Numbers {
+			c.Values, c.Scaling = append(c.Values, v), vec.Scaling{Spread: 1}
+		} else {
+			c.Codes = append(c.Codes, int32(v))
+		}
+	}
+	return t
 }
 
 func TestSearchEqualsAllPairs(t *testing.T) {
@@ -63,7 +77,7 @@ func TestSearchEqualsAllPairs(t *testing.T) {
 			}
 		}
 		metric, k := Metric(random.IntN(2)), 1+random.IntN(80)>>random.IntN(6)
-		got := metric.Within(p, queries, candidates, k)
+		got := metric.Within(tableOf(p), queries, candidates, k)
 		for i, query := range queries {
 			if want := allPairs(metric, p, query, candidates, k); !slices.Equal(got.Of(i), want) {
 				t.Fatalf("row %d has neighbours %v, want %v", query, got.Of(i), want)

@@ -32,52 +32,75 @@ type query struct {
 	boxes, distances [simd.Lanes]float32
 }
 
-func (x *index) search(from Points, rows []int, skipSelf bool) Neighbours {
+// searcher is one goroutine's room for a batch.
+type searcher struct {
+	queries [batchSize]query
+	// Pairs of a query's row and a candidate, to be measured exactly.
+	askers, others []int
+	values         []float64
+}
+
+func (x *index) search(from Table, rows []int, skipSelf bool) Neighbours {
 	result := Neighbours{x.k, make([]int32, len(rows)*x.k), make([]int32, len(rows))}
 	if x.k == 0 {
 		return result
 	}
-	order := make([]uint64, len(rows)) // home leaf, then position
-	for i, row := range rows {
-		order[i] = uint64(x.home(from.Row(row)))<<32 | uint64(i)
-	}
-	slices.Sort(order)
+	rows, positions, homes := slices.Clone(rows), All(len(rows)), make([]int, len(rows))
+	x.root.route(from, rows, positions, homes, make([]float64, len(rows)))
 	batches := (len(rows) + batchSize - 1) / batchSize
-	scratch := make([][batchSize]query, parallel.Workers(batches))
+	searchers := make([]*searcher, parallel.Workers(batches))
 	parallel.ForWorker(batches, func(worker, b int) {
-		keys := order[b*batchSize : min(len(order), (b+1)*batchSize)]
-		batch := scratch[worker][:len(keys)]
-		if batch[0].single == nil {
-			x.equip(scratch[worker][:])
+		if searchers[worker] == nil {
+			searchers[worker] = x.newSearcher()
 		}
-		for i, key := range keys {
-			x.begin(&batch[i], from, rows[uint32(key)], int(key>>32), skipSelf)
-			x.scan(batch, 1<<i, batch[i].home)
+		s, first := searchers[worker], b*batchSize
+		batch := s.queries[:min(batchSize, len(rows)-first)]
+		rows := rows[first:][:len(batch)]
+		load(batch, from, rows)
+		for i := range batch {
+			q := &batch[i]
+			q.self, q.home, q.limit, q.found = -1, homes[first+i], float32(math.Inf(1)), q.found[:0]
+			if skipSelf {
+				q.self = rows[i]
+			}
+			x.scan(batch, 1<<i, q.home)
 		}
 		x.sweep(batch)
-		for i, key := range keys {
-			at := int(uint32(key))
-			result.counts[at] = x.finish(&batch[i], from.Row(rows[at]), result.rows[at*x.k:][:x.k])
+		x.settle(s, from, rows)
+		for i, at := range positions[first:][:len(batch)] {
+			found := batch[i].found[:min(x.k, len(batch[i].found))]
+			for rank, c := range found {
+				result.rows[at*x.k+rank] = c.row
+			}
+			result.counts[at] = int32(len(found))
 		}
 	})
 	return result
 }
 
-func (x *index) equip(batch []query) {
-	width, room := x.points.Width(), x.k+4
-	singles, found := make([]float32, len(batch)*width), make([]candidate, len(batch)*room)
-	for i := range batch {
-		batch[i].single, batch[i].found = singles[i*width:][:width], found[i*room:][:0:room]
+func (x *index) newSearcher() *searcher {
+	s, width, room := new(searcher), x.table.Width(), x.k+4
+	singles, found := make([]float32, batchSize*width), make([]candidate, batchSize*room)
+	for i := range s.queries {
+		s.queries[i].single, s.queries[i].found = singles[i*width:][:width], found[i*room:][:0:room]
 	}
+	return s
 }
 
-func (x *index) begin(q *query, from Points, row, home int, skipSelf bool) {
-	from.Single(q.single, row)
-	q.self, q.home, q.limit, q.found = -1, home, float32(math.Inf(1)), q.found[:0]
-	if skipSelf {
-		q.self = row
+// load gives each query its row's coordinates, and the slack for rounding them.
+func load(batch []query, from Table, rows []int) {
+	var values, sizes [batchSize]float64
+	for j := range from.Coordinates {
+		from.Coordinates[j].Read(values[:], rows)
+		weight := float64(bit(j < from.Numbers))
+		for i, v := range values[:len(batch)] {
+			batch[i].single[j] = float32(v)
+			sizes[i] += weight * math.Abs(v)
+		}
 	}
-	q.slack = floats.Norm(from.Row(row)[:from.Numbers], 1)*0x1p-21 + 1e-18
+	for i := range batch {
+		batch[i].slack = sizes[i]*0x1p-21 + 1e-18
+	}
 }
 
 // sweep visits the leaves, 64 at a time, working outward from the batch's own.
@@ -161,23 +184,63 @@ func (x *index) widen(q *query, distance float64) float32 {
 	return float32((distance + margin) * (1 + x.tolerance))
 }
 
-// finish ranks the survivors by their exact distances, if rounding leaves any doubt.
-func (x *index) finish(q *query, row []float64, out []int32) int32 {
-	inDoubt := false
-	for i := 1; i < len(q.found) && !inDoubt; i++ {
-		inDoubt = q.found[i].distance <= float64(x.widen(q, q.found[i-1].distance))
-	}
-	if inDoubt {
-		for i, c := range q.found {
-			q.found[i].distance = x.metric.distance(row, x.points.Row(int(c.row)), x.points.Numbers)
+// settle ranks by exact distances the survivors of each query for which rounding
+// leaves any doubt.
+func (x *index) settle(s *searcher, from Table, rows []int) {
+	s.askers, s.others = s.askers[:0], s.others[:0]
+	doubted := make([][]candidate, 0, batchSize)
+	for i, row := range rows {
+		if q := &s.queries[i]; x.inDoubt(q) {
+			doubted = append(doubted, q.found)
+			for _, c := range q.found {
+				s.askers, s.others = append(s.askers, row), append(s.others, int(c.row))
+			}
 		}
-		slices.SortFunc(q.found, func(a, b candidate) int {
+	}
+	if len(doubted) == 0 {
+		return
+	}
+	distances := x.measure(s, from)
+	for _, found := range doubted {
+		for i := range found {
+			found[i].distance = distances[i]
+		}
+		distances = distances[len(found):]
+		slices.SortFunc(found, func(a, b candidate) int {
 			return cmp.Or(cmp.Compare(a.distance, b.distance), int(a.row-b.row))
 		})
 	}
-	n := min(len(out), len(q.found))
-	for i := range n {
-		out[i] = q.found[i].row
+}
+
+func (x *index) inDoubt(q *query) bool {
+	for i := 1; i < len(q.found); i++ {
+		if q.found[i].distance <= float64(x.widen(q, q.found[i-1].distance)) {
+			return true
+		}
 	}
-	return int32(n)
+	return false
+}
+
+// measure returns the Manhattan or the squared Euclidean distance of each of s's pairs.
+func (x *index) measure(s *searcher, from Table) []float64 {
+	n := len(s.askers)
+	s.values = slices.Grow(s.values[:0], 4*n)[:4*n]
+	clear(s.values[:2*n])
+	sums, differing, a, b := s.values[:n], s.values[n:][:n], s.values[2*n:][:n], s.values[3*n:][:n]
+	for j := range from.Coordinates {
+		from.Coordinates[j].Read(a, s.askers)
+		x.table.Coordinates[j].Read(b, s.others)
+		for i, v := range a {
+			switch gap := v - b[i]; {
+			case j >= from.Numbers:
+				differing[i] += float64(bit(gap != 0))
+			case x.metric == Manhattan:
+				sums[i] += math.Abs(gap)
+			default:
+				sums[i] += float64(gap * gap)
+			}
+		}
+	}
+	floats.Add(sums, differing)
+	return sums
 }

@@ -31,6 +31,7 @@
 #define PARTNER ·partnerAVX2
 
 #define EACH(OP) OP(0, V0); OP(32, V1); OP(64, V2); OP(96, V3); OP(128, V4); OP(160, V5); OP(192, V6); OP(224, V7)
+#define FUSED_PAIRS
 #define ADD_IF_UNEQUAL(x, y, term, sum) VCMPPS $12, x, y, V9; VANDPS term, V9, V9; VADDPS V9, sum, sum
 #define BITS_AT_MOST(x, limit, bits) VCMPPS $18, limit, x, V9; VMOVMSKPS V9, bits
 #define KEEP_IF_ABOVE(x, floor, kept) VCMPPS $30, floor, x, V9; VANDPS V9, kept, kept

@@ -36,4 +36,17 @@
 #define KEEP_IF_ABOVE(x, floor, kept) VCMPPS $30, floor, x, K1; VMOVAPS.Z kept, K1, kept
 #define COPY_IF_ABOVE(x, floor, from, to) VCMPPS $30, floor, x, K1; VMOVAPS from, K1, to
 
+// Four sums would wait on themselves, so every second coordinate goes to four more.
+#define EACH_SPARE(OP) OP(256, V4); OP(320, V5); OP(384, V6); OP(448, V7)
+#define FUSED_PAIRS \
+	CMPQ CX, $2; JLT fused; \
+	EACH_SPARE(CLEAR); \
+pair: \
+	VBROADCASTSS (BX), V8; EACH(FUSED); \
+	VBROADCASTSS 4(BX), V8; EACH_SPARE(FUSED); \
+	ADDQ $8, BX; ADDQ $512, SI; \
+	SUBQ $2, CX; CMPQ CX, $2; JGE pair; \
+	VADDPS V4, V0, V0; VADDPS V5, V1, V1; VADDPS V6, V2, V2; VADDPS V7, V3, V3; \
+	TESTQ CX, CX; JZ codes
+
 #include "loops_amd64.h"

@@ -1,6 +1,7 @@
 // The loops of plain.go, written once for both vector widths. The including
 // file defines the registers V0 to V14, their size BYTES, the functions' names,
-// EACH (which repeats a step for every register of a tile's 256-byte row) and
+// EACH (which repeats a step for every register of a tile's 256-byte row),
+// FUSED_PAIRS (which may take coordinates of AboutSquared two at a time) and
 // the comparisons, which may overwrite V9.
 
 #define ZERO(v) VXORPS v, v, v
@@ -15,6 +16,7 @@
 #define ADD_SQUARE(sum) VMULPS V9, V9, V9; VADDPS V9, sum, sum
 #define ADD_SIZE(sum) VANDPS V11, V9, V9; VADDPS V9, sum, sum
 #define SQUARED(at, sum) VSUBPS at(SI), V8, V9; ADD_SQUARE(sum)
+#define FUSED(at, sum) VSUBPS at(SI), V8, V9; VFMADD231PS V9, V9, sum
 #define ABSOLUTE(at, sum) VSUBPS at(SI), V8, V9; ADD_SIZE(sum)
 #define PRODUCT(at, sum) VMULPS at(SI), V8, V9; VADDPS V9, sum, sum
 #define SQUARED_TO_BOX(at, sum) TO_BOX(at); ADD_SQUARE(sum)
@@ -56,8 +58,10 @@ begun:
 	CMPQ  R9, $const_Absolute
 	JLT   squared
 	JEQ   absolute
-	CMPQ  R9, $const_SquaredToBox
+	CMPQ  R9, $const_AboutSquared
 	JLT   product
+	JEQ   aboutSquared
+	CMPQ  R9, $const_SquaredToBox
 	JEQ   squaredToBox
 	COORDINATES(absoluteToBox, ABSOLUTE_TO_BOX, 512)
 	JMP   codes
@@ -68,6 +72,11 @@ begun:
 	COORDINATES(absolute, ABSOLUTE, 256)
 	JMP   codes
 	COORDINATES(squared, SQUARED, 256)
+	JMP   codes
+
+aboutSquared:
+	FUSED_PAIRS
+	COORDINATES(fused, FUSED, 256)
 
 codes:
 	MOVQ  Shape_Codes(R8), CX

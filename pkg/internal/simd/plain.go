@@ -43,7 +43,7 @@ func addTerms(term Term, sums *[Lanes]float32, q float32, tile []float32) []floa
 		xs, term = &nearest, term-SquaredToBox
 	}
 	switch term {
-	case Squared:
+	case Squared, AboutSquared:
 		for i, x := range xs {
 			sums[i] += float32((q - x) * (q - x))
 		}

@@ -3,7 +3,8 @@
 //
 // Each loop has a plain Go form and, on amd64, AVX2 and AVX-512 forms that the
 // build tag purego switches off. All give identical results: a lane adds its
-// terms in one fixed order, and no multiplication is fused with an addition.
+// terms in one fixed order, and no multiplication is fused with an addition
+// ([AboutSquared] is the one exception).
 // Unless a function says otherwise, the length of every vector is a positive
 // multiple of Lanes.
 package simd
@@ -22,6 +23,7 @@ const (
 	Squared       Term = iota // (q-x)²
 	Absolute                  // |q-x|
 	Product                   // q·x
+	AboutSquared              // Squared but quicker, with last bits that depend on the processor
 	SquaredToBox              // Squared, to the nearest x between two bounds
 	AbsoluteToBox             // Absolute, likewise
 )

@@ -26,7 +26,7 @@ func runEveryLoop(seed uint64) (results []float32) {
 	among := func(n int, values ...float64) []float32 {
 		return draw(n, func() float64 { return values[random.IntN(len(values))] })
 	}
-	for term := Squared; term <= AbsoluteToBox; term++ {
+	for _, term := range []Term{Squared, Absolute, Product, SquaredToBox, AbsoluteToBox} {
 		s := Shape{Term: term, Numbers: random.IntN(5), Codes: random.IntN(4), Mismatch: 0.7, Resume: random.IntN(2) == 0}
 		var tiles []float32
 		for range n / Lanes {
@@ -75,4 +75,22 @@ func TestAssemblyEqualsPlainGo(t *testing.T) {
 			}
 		}
 	})
+}
+
+func TestAboutSquaredIsSquaredWithinRounding(t *testing.T) {
+	defer func() { available = detect() }()
+	values := make([]float32, 9*Lanes)
+	for i := range values {
+		values[i] = float32(math.Sin(float64(i)))
+	}
+	for available = plain; available <= detect(); available++ {
+		for numbers := range 8 {
+			var want, got [Lanes]float32
+			(&Shape{Term: Squared, Numbers: numbers, Codes: 1, Mismatch: 1}).Compare(want[:], values[1:], values, 0)
+			(&Shape{Term: AboutSquared, Numbers: numbers, Codes: 1, Mismatch: 1}).Compare(got[:], values[1:], values, 0)
+			if !slices.EqualFunc(got[:], want[:], func(a, b float32) bool { return max(a-b, b-a) <= 1e-6*b }) {
+				t.Errorf("instruction set %d, %d numbers: got %v, want %v", available, numbers, got, want)
+			}
+		}
+	}
 }

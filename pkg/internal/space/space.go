@@ -10,6 +10,7 @@ import (
 	"edmlab/internal/parallel"
 	"edmlab/pkg/frame"
 	"edmlab/pkg/internal/near"
+	"edmlab/pkg/internal/vec"
 )
 
 // Space is the scaling learned from training columns.
@@ -48,7 +49,7 @@ func New(inputs []*frame.Column, axis func([]float64) Axis) Space {
 }
 
 // Of returns the inputs' rows with numbers as z-scores.
-func Of(inputs []*frame.Column) near.Points { return New(inputs, Standard).Points(inputs) }
+func Of(inputs []*frame.Column) near.Table { return New(inputs, Standard).Table(inputs) }
 
 // MarkingGaps adds a code for each number column that is partly missing, since
 // a gap can say something about the outcome.
@@ -70,51 +71,32 @@ func (s Space) Without(input int) Space {
 	}
 }
 
-// farthest bounds scaled values, so that single-precision sums stay finite.
-const farthest = 1e6
-
-// Points places every row of inputs, which must be aligned with training's.
-func (s Space) Points(inputs []*frame.Column) near.Points {
-	return s.Place(inputs, near.All(inputs[0].Len()))
+// Table places the rows of inputs, which must be aligned with training's.
+func (s Space) Table(inputs []*frame.Column) near.Table {
+	t := near.Table{Numbers: len(s.Numbers), Coordinates: make([]near.Coordinate, 0, len(s.Numbers)+len(s.Codes))}
+	for _, n := range s.Numbers {
+		scaling := vec.Scaling{Centre: n.Centre, Spread: n.Spread, Gap: n.Scale(n.Mean)}
+		t.Coordinates = append(t.Coordinates, near.Coordinate{Values: inputs[n.Input].Floats(), Scaling: scaling})
+	}
+	for _, code := range s.Codes {
+		t.Coordinates = append(t.Coordinates, near.Coordinate{Codes: codesOf(inputs[code.Input])})
+	}
+	return t
 }
 
-// BlockRows is how many rows are placed together, within the cache.
-const BlockRows = 128
-
-// Place is Points for the given rows only.
-func (s Space) Place(inputs []*frame.Column, rows []int) near.Points {
-	p := near.Points{Rows: len(rows), Numbers: len(s.Numbers), Codes: len(s.Codes)}
-	width := p.Width()
-	p.Values = make([]float64, p.Rows*width)
-	parallel.Blocks(p.Rows, max(BlockRows, 1<<13/max(1, width)), func(_, from, to int) {
-		block := p.Values[from*width : to*width]
-		for j, n := range s.Numbers {
-			values := inputs[n.Input].Floats()
-			for i, row := range rows[from:to] {
-				v := n.Scale(values[row])
-				if !(v < farthest && v > -farthest) {
-					if v = min(max(v, -farthest), farthest); math.IsNaN(v) {
-						v = n.Scale(n.Mean)
-					}
-				}
-				block[i*width+j] = v
-			}
+// codesOf returns a category's codes, or marks a number's gaps.
+func codesOf(c *frame.Column) []int32 {
+	if c.Kind() == frame.Category {
+		codes, _ := c.Factor()
+		return codes
+	}
+	codes := make([]int32, c.Len())
+	for i, v := range c.Floats() {
+		var code int32
+		if math.IsNaN(v) {
+			code = -1
 		}
-		for j, code := range s.Codes {
-			c, out := inputs[code.Input], block[p.Numbers+j:]
-			if c.Kind() == frame.Category {
-				codes, _ := c.Factor()
-				for i, row := range rows[from:to] {
-					out[i*width] = float64(codes[row])
-				}
-				continue
-			}
-			for i, row := range rows[from:to] {
-				if c.Missing(row) {
-					out[i*width] = -1
-				}
-			}
-		}
-	})
-	return p
+		codes[i] = code
+	}
+	return codes
 }

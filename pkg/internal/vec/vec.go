@@ -1,5 +1,6 @@
-// Package vec holds the double-precision loops under the regressions: products
-// of columns with a vector, and the exponential.
+// Package vec holds the double-precision loops under the regressions and the
+// methods on scaled numbers: products of columns with a vector, the exponential,
+// scaling and distances.
 //
 // Each has a plain Go form and, on amd64, an AVX2 form that the build tag purego
 // switches off. Both fuse the same multiplications and add in the same order, so

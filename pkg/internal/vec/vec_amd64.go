@@ -6,8 +6,8 @@ import "golang.org/x/sys/cpu"
 
 var vectorised = cpu.X86.HasAVX2 && cpu.X86.HasFMA
 
-// whole is how many of the values the assembly takes. Each function below
-// returns it, and leaves the rest to plain Go.
+// whole is how many of the values the assembly takes. A function below that
+// returns it leaves the rest to plain Go.
 func whole(values []float64) int {
 	if vectorised {
 		return len(values) &^ (lanes - 1)
@@ -38,6 +38,38 @@ func expVectors(x []float64, terms *expTerms) int {
 	}
 	return n
 }
+
+func scaleVectors(out, values []float64, s *Scaling) int {
+	n := whole(values)
+	if n > 0 {
+		scaleAVX2(out[:n], values, s, farthest)
+	}
+	return n
+}
+
+func narrowVectors(out []float32, values []float64, bounds *[2]float32) int {
+	n := whole(values)
+	if n > 0 {
+		narrowAVX2(out[:n], values, bounds)
+	}
+	return n
+}
+
+func squaredDistance(a, b []float64) float64 {
+	if vectorised {
+		return squaredDistanceAVX2(a, b)
+	}
+	return squaredDistancePlain(a, b)
+}
+
+//go:noescape
+func scaleAVX2(out, values []float64, s *Scaling, bound float64)
+
+//go:noescape
+func narrowAVX2(out []float32, values []float64, bounds *[2]float32)
+
+//go:noescape
+func squaredDistanceAVX2(a, b []float64) float64
 
 //go:noescape
 func addGroupAVX2(out []float64, columns *group, weights *[lanes]float64)

@@ -90,3 +90,81 @@ next:
 	NEXT
 	VZEROUPPER
 	RET
+
+// func scaleAVX2(out, values []float64, s *Scaling, bound float64)
+TEXT ·scaleAVX2(SB), NOSPLIT, $0-64
+	MOVQ out_base+0(FP), DI
+	MOVQ out_len+8(FP), CX
+	MOVQ values_base+24(FP), SI
+	MOVQ s+48(FP), DX
+	VBROADCASTSD Scaling_Centre(DX), Y0
+	VBROADCASTSD Scaling_Spread(DX), Y1
+	VBROADCASTSD Scaling_Gap(DX), Y2
+	VBROADCASTSD bound+56(FP), Y3
+	VXORPD Y4, Y4, Y4
+	VSUBPD Y3, Y4, Y4
+	XORQ   AX, AX
+
+next:
+	VMOVUPD   (SI)(AX*8), Y5
+	VSUBPD    Y0, Y5, Y5
+	VDIVPD    Y1, Y5, Y5
+	VCMPPD    $3, Y5, Y5, Y6 // unordered
+	VMINPD    Y3, Y5, Y5
+	VMAXPD    Y4, Y5, Y5
+	VBLENDVPD Y6, Y2, Y5, Y5
+	VMOVUPD   Y5, (DI)(AX*8)
+	NEXT
+	VZEROUPPER
+	RET
+
+// ACROSS leaves OP of the four lanes of x in the first.
+#define ACROSS(OP, x) VMOVHLPS x, x, X2; OP X2, x, x; VMOVSHDUP x, X2; OP X2, x, x
+
+// func narrowAVX2(out []float32, values []float64, bounds *[2]float32)
+TEXT ·narrowAVX2(SB), NOSPLIT, $0-56
+	MOVQ out_base+0(FP), DI
+	MOVQ out_len+8(FP), CX
+	MOVQ values_base+24(FP), SI
+	MOVQ bounds+48(FP), DX
+	VBROADCASTSS (DX), X0
+	VBROADCASTSS 4(DX), X1
+	XORQ AX, AX
+
+next:
+	VCVTPD2PSY (SI)(AX*8), X2
+	VMOVUPS    X2, (DI)(AX*4)
+	VMINPS     X2, X0, X0
+	VMAXPS     X2, X1, X1
+	NEXT
+	ACROSS(VMINPS, X0)
+	ACROSS(VMAXPS, X1)
+	VMOVSS X0, (DX)
+	VMOVSS X1, 4(DX)
+	VZEROUPPER
+	RET
+
+#define ADD_SQUARE(at, sum) VMOVUPD at(SI)(AX*8), Y2; VSUBPD at(DI)(AX*8), Y2, Y2; VMULPD Y2, Y2, Y2; VADDPD Y2, sum, sum
+
+// func squaredDistanceAVX2(a, b []float64) float64
+TEXT ·squaredDistanceAVX2(SB), NOSPLIT, $0-56
+	MOVQ   a_base+0(FP), SI
+	MOVQ   a_len+8(FP), CX
+	MOVQ   b_base+24(FP), DI
+	VXORPD Y0, Y0, Y0
+	VXORPD Y1, Y1, Y1
+	XORQ   AX, AX
+
+next:
+	ADD_SQUARE(0, Y0)
+	ADD_SQUARE(32, Y1)
+	ADDQ $4, AX
+	NEXT
+	VADDPD       Y1, Y0, Y0
+	VEXTRACTF128 $1, Y0, X1
+	VADDPD       X1, X0, X0
+	VUNPCKHPD    X0, X0, X1
+	VADDSD       X1, X0, X0
+	VZEROUPPER
+	MOVSD        X0, ret+48(FP)
+	RET

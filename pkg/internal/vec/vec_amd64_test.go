@@ -12,8 +12,11 @@ func TestAssemblyEqualsPlainGo(t *testing.T) {
 		t.Skip("this processor runs plain Go only")
 	}
 	all := func(rows int) []float64 {
-		_, _, combined, dots, exponentials := results(rows, 1+rows%9)
-		return slices.Concat(combined, dots, exponentials)
+		columns, _, combined, dots, exponentials := results(rows, 1+rows%9)
+		scaled := columns[0][1:]
+		(&Scaling{Centre: 0.3, Spread: 3e-5}).Apply(scaled, scaled)
+		least, greatest := Narrow(make([]float32, rows), combined)
+		return slices.Concat(combined, dots, exponentials, scaled, []float64{float64(least), float64(greatest), SquaredDistance(combined, scaled)})
 	}
 	for rows := range 70 {
 		vectorised = false

@@ -39,6 +39,14 @@ func TestLoopsMatchTheirDefinitions(t *testing.T) {
 		if miss := floats.Norm(append(combined, dots...), 1); !(miss < 1e-9) {
 			t.Errorf("products of %d rows are off by %g", rows, miss)
 		}
+		a, b := columns[0], columns[len(columns)-1]
+		if got, want := math.Sqrt(SquaredDistance(a, b)), floats.Distance(a, b, 2); !(math.Abs(got-want) < 1e-12) {
+			t.Errorf("the distance is %v, want %v", got, want)
+		}
+		singles := make([]float32, len(a))
+		if least, greatest := Narrow(singles, a); least != float32(slices.Min(a)) || greatest != float32(slices.Max(a)) || singles[rows/2] != float32(a[rows/2]) {
+			t.Errorf("%v became %v, from %v to %v", a, singles, least, greatest)
+		}
 		for i, got := range exponentials {
 			if want := math.Exp(columns[0][i]); !(math.Abs(got/want-1) < 1e-15) {
 				t.Errorf("exp(%v) = %v, want %v", columns[0][i], got, want)
@@ -50,6 +58,13 @@ func TestLoopsMatchTheirDefinitions(t *testing.T) {
 func TestExpAtItsEnds(t *testing.T) {
 	x := slices.Repeat([]float64{math.Inf(-1), -800, 0, 800, math.Inf(1), math.NaN(), 0}, 2)
 	if Exp(x); !floats.Same(x, slices.Repeat([]float64{0, 0, 1, math.Inf(1), math.Inf(1), math.NaN(), 1}, 2)) {
+		t.Errorf("got %v", x)
+	}
+}
+
+func TestScalingFillsGapsAndBoundsOutliers(t *testing.T) {
+	x := slices.Repeat([]float64{7, math.NaN(), 1e300, -1e300, 0}, 3)
+	if (&Scaling{Centre: 1, Spread: 2, Gap: 0.25}).Apply(x, x); !slices.Equal(x, slices.Repeat([]float64{3, 0.25, 1e6, -1e6, -0.5}, 3)) {
 		t.Errorf("got %v", x)
 	}
 }

@@ -11,6 +11,7 @@ import (
 	"edmlab/pkg/frame"
 	"edmlab/pkg/internal/space"
 	"edmlab/pkg/learn"
+	"edmlab/pkg/learn/internal/bins"
 	"edmlab/pkg/learn/internal/dense"
 )
 
@@ -114,25 +115,41 @@ func fitNormals(values []float64, members [][]int) evidence {
 	return e
 }
 
+// blockRows is how many rows are scored together.
+const blockRows = 512
+
 // addTo adds the log likelihood, under each of k classes, of the rows from a given one on.
+// It lists the rows that have a value first, since branching on gaps is slow.
 func (e evidence) addTo(scores []float64, k int, c *frame.Column, from int) {
+	var present [blockRows]int
+	count := 0
 	if c.Kind() == frame.Category {
 		codes, _ := c.Factor()
-		for i, code := range codes[from:][:len(scores)/k] {
-			for class := 0; class < k && code >= 0; class++ {
-				scores[i*k+class] += e.logShares[int(code)*k+class]
+		codes = codes[from:][:len(scores)/k]
+		for i, code := range codes {
+			present[count] = i
+			count += bins.Bit(code >= 0)
+		}
+		for class := range k {
+			for _, i := range present[:count] {
+				scores[i*k+class] += e.logShares[int(codes[i])*k+class]
 			}
 		}
 		return
 	}
+	values := c.Floats()[from:][:len(scores)/k]
+	for i, v := range values {
+		present[count] = i
+		count += bins.Bit(!math.IsNaN(v))
+	}
 	for class, n := range e.normals {
 		constant, perSquare := math.Log(n.variance)/2, 0.5/n.variance
 		perSpread := 1 / e.axis.Spread
-		for i, v := range c.Floats()[from:][:len(scores)/k] {
-			offset := (v-e.axis.Centre)*perSpread - n.mean
+		for _, i := range present[:count] {
+			offset := (values[i]-e.axis.Centre)*perSpread - n.mean
 			if square := offset * offset; square <= farthest {
 				scores[i*k+class] -= square*perSquare + constant
-			} else if square > farthest {
+			} else {
 				scores[i*k+class] -= farthest * perSquare
 			}
 		}
@@ -146,7 +163,7 @@ func (m *model) Predict(d *frame.Frame) (*learn.Prediction, error) {
 	}
 	p := &learn.Prediction{Classes: m.schema.Classes, Notes: notes, Values: slices.Repeat(m.logPriors, d.Len())}
 	k := len(m.logPriors)
-	parallel.Blocks(d.Len(), 1024, func(_, from, to int) {
+	parallel.Blocks(d.Len(), blockRows, func(_, from, to int) {
 		for j, e := range m.columns {
 			e.addTo(p.Values[from*k:to*k], k, inputs[j], from)
 		}

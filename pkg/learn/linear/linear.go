@@ -48,22 +48,26 @@ func (l Logistic) Fit(d *frame.Frame, target string) (learn.Model, error) {
 		return nil, err
 	}
 	m := &model{encoder: encoder, indicators: indicators, means: make([]float64, indicators.Features+1)}
-	x := m.features(t.Inputs)
-	x.addRows(m.means, 0, slices.Repeat([]float64{1 / float64(x.rows)}, x.rows))
+	x := m.features(encoder.Table(t.Inputs), t.Len())
+	x.addRows([][]float64{m.means}, 0, [][]float64{slices.Repeat([]float64{1 / float64(x.rows)}, x.rows)})
 	if m.weights, err = minimise(m, x, t.Class, l.Penalty); err != nil {
 		return nil, err
 	}
 	return m, nil
 }
 
-// average returns the mean weight of the j-th code over the training rows.
-func (m *model) average(w []float64, j int) (mean float64) {
-	for code := -1; code < m.encoder.Codes[j].Levels; code++ {
-		if feature, ok := m.indicators.Feature(j, float64(code)); ok {
-			mean += w[feature] * m.means[feature]
+// withAverages returns w followed by each code's mean weight over the training
+// rows, which is what a category that training never saw counts for.
+func (m *model) withAverages(w []float64) []float64 {
+	w = slices.Concat(w, make([]float64, len(m.encoder.Codes)))
+	for j, c := range m.encoder.Codes {
+		for code := -1; code < c.Levels; code++ {
+			if feature, ok := m.indicators.Feature(j, code); ok {
+				w[len(m.means)+j] += w[feature] * m.means[feature]
+			}
 		}
 	}
-	return mean
+	return w
 }
 
 func (m *model) Predict(d *frame.Frame) (*learn.Prediction, error) {
@@ -71,13 +75,27 @@ func (m *model) Predict(d *frame.Frame) (*learn.Prediction, error) {
 	if err != nil {
 		return nil, err
 	}
-	x, classes := m.features(inputs), len(prediction.Classes)
-	parallel.Blocks(x.rows, blockRows, func(_, from, to int) {
-		scores := make([]float64, to-from)
-		for class := range classes {
-			m.score(scores, m.weights[class*len(m.means):][:len(m.means)], x, from)
-			for i, score := range scores {
-				prediction.Values[(from+i)*classes+class] = score
+	t, classes := m.encoder.Table(inputs), len(prediction.Classes)
+	weights := split(m.weights, classes)
+	for k, w := range weights {
+		weights[k] = m.withAverages(w)
+	}
+	parallel.Blocks(d.Len(), blockRows, func(_, from, to int) {
+		rows := to - from
+		scores, band := split(make([]float64, classes*rows), classes), split(make([]float64, bandColumns*rows), bandColumns)
+		levels := make([]int32, rows*len(m.encoder.Codes))
+		m.findLevels(levels, t, from, to)
+		m.score(scores, weights, levels)
+		for first := 0; first < t.Numbers; first += bandColumns {
+			numbers := t.Coordinates[first:min(first+bandColumns, t.Numbers)]
+			for j := range numbers {
+				numbers[j].Scaling.Apply(band[j], numbers[j].Values[from:to])
+			}
+			addBand(scores, weights, band[:len(numbers)], first, 0)
+		}
+		for k, column := range scores {
+			for i, score := range column {
+				prediction.Values[(from+i)*classes+k] = score
 			}
 		}
 		for i := from; i < to; i++ {
@@ -106,9 +124,9 @@ func (m *model) Contributions(d *frame.Frame, class string) (*learn.Contribution
 	if err := cmp.Or(err, classErr); err != nil {
 		return nil, err
 	}
-	w, x := m.contrast(own), m.features(inputs)
+	w, x := m.withAverages(m.contrast(own)), m.features(m.encoder.Table(inputs), d.Len())
 	c := &learn.Contributions{
-		Inputs: m.encoder.Schema.Names(), Base: floats.Dot(w, m.means), Values: make([]float64, x.rows*len(inputs)),
+		Inputs: m.encoder.Schema.Names(), Base: floats.Dot(w[:len(m.means)], m.means), Values: make([]float64, x.rows*len(inputs)),
 		LogOdds: true, Notes: prediction.Notes,
 	}
 	for j, number := range m.encoder.Numbers {
@@ -116,12 +134,9 @@ func (m *model) Contributions(d *frame.Frame, class string) (*learn.Contribution
 			c.Row(i)[number.Input] = w[j] * (v - m.means[j])
 		}
 	}
-	for j, code := range m.encoder.Codes {
-		average := m.average(w, j)
-		for i, feature := range x.levels[j] {
-			if feature >= 0 {
-				c.Row(i)[code.Input] += w[feature] - average
-			}
+	for i := range x.rows {
+		for j, feature := range x.levelsOf(i) {
+			c.Row(i)[m.encoder.Codes[j].Input] += w[feature] - w[len(m.means)+j]
 		}
 	}
 	return c, nil

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"math"
-	"slices"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/optimize"
@@ -33,32 +32,31 @@ func (o *objective) evaluate(x []float64) {
 		return
 	}
 	o.at = append(o.at[:0], x...)
-	weights, width, rows := o.weights(x), len(o.model.means), o.x.rows
+	width, rows := len(o.model.means), o.x.rows
+	classes := len(x) / width
+	// Weights and gradients add up to zero over the classes, so the last comes free.
+	free := len(x) - width
+	weights := o.weights(x)
 	var losses [shares]float64
 	var gradients [shares][]float64
 	parallel.Blocks(rows, (rows/(shares*blockRows)+1)*blockRows, func(share, from, to int) {
-		gradients[share] = make([]float64, len(x))
-		room := make([]float64, (len(x)/width+1)*min(blockRows, to-from))
+		gradients[share] = make([]float64, free)
+		gradient, weights := split(gradients[share], classes-1), split(weights[:free], classes-1)
+		room := make([]float64, (classes+1)*min(blockRows, to-from))
 		for ; from < to; from += blockRows {
-			size := min(blockRows, to-from)
-			losses[share] += o.addBlock(gradients[share], weights, from, slices.Collect(slices.Chunk(room[:(len(x)/width+1)*size], size)))
+			losses[share] += o.addBlock(gradient, weights, from, split(room[:(classes+1)*min(blockRows, to-from)], classes+1))
 		}
 	})
-	o.loss, o.gradient = losses[0], gradients[0]
-	for block := 1; block < shares && gradients[block] != nil; block++ {
-		o.loss += losses[block]
-		floats.Add(o.gradient, gradients[block])
+	o.loss, o.gradient = 0, make([]float64, len(x))
+	for share := 0; share < shares && gradients[share] != nil; share++ {
+		o.loss += losses[share]
+		floats.Add(o.gradient[:free], gradients[share])
 	}
-	for class := range slices.Chunk(o.gradient[:len(x)-width], width) {
-		floats.Sub(o.gradient[len(x)-width:], class)
+	for k, w := range split(weights, classes) {
+		o.loss += o.penalty * floats.Dot(w[:width-1], w[:width-1]) / 2
+		floats.AddScaled(o.gradient[k*width:][:width-1], o.penalty, w[:width-1])
 	}
-	for i, w := range weights {
-		if i%width < width-1 {
-			o.loss += o.penalty * w * w / 2
-			o.gradient[i] += o.penalty * w
-		}
-		o.gradient[i] /= float64(rows)
-	}
+	floats.Scale(1/float64(rows), o.gradient)
 	o.pullBack(o.gradient)
 	o.loss /= float64(rows)
 }
@@ -66,16 +64,14 @@ func (o *objective) evaluate(x []float64) {
 // addBlock adds the gradient of the rows from a given one on, for all classes but
 // the last, and returns their loss. room has a column of their length for each
 // class, and one more.
-func (o *objective) addBlock(gradient, weights []float64, from int, room [][]float64) (loss float64) {
-	width, totals, scores := len(o.model.means), room[0], room[1:]
+func (o *objective) addBlock(gradient, weights [][]float64, from int, room [][]float64) (loss float64) {
+	totals, scores, last := room[0], room[1:], len(weights)
 	class := o.class[from:][:len(totals)]
-	// Weights and gradients add up to zero over the classes, so the last comes free.
-	last := len(scores) - 1
-	clear(scores[last])
-	for k, column := range scores[:last] {
-		o.model.score(column, weights[k*width:][:width], o.x, from)
-		floats.Sub(scores[last], column)
+	o.model.score(scores, weights, o.x.levels[from*o.x.codes:])
+	for first := 0; first < len(o.x.numbers); first += bandColumns {
+		addBand(scores, weights, o.x.numbers[first:min(first+bandColumns, len(o.x.numbers))], first, from)
 	}
+	balance(scores)
 	// Measured from the row's own class, the exponentials add up to 1 or more.
 	const farthest = 500
 	own := totals
@@ -102,11 +98,20 @@ func (o *objective) addBlock(gradient, weights []float64, from int, room [][]flo
 		}
 		scores[class[i]][i] -= total
 	}
-	for k, misses := range scores[:last] {
+	for _, misses := range scores[:last] {
 		floats.Div(misses, totals)
-		o.x.addRows(gradient[k*width:][:width], from, misses)
 	}
+	o.x.addRows(gradient, from, scores)
 	return loss + math.Log(product)
+}
+
+// balance sets the last class's values so that each adds up to zero over the classes.
+func balance(classes [][]float64) {
+	last := classes[len(classes)-1]
+	clear(last)
+	for _, class := range classes[:len(classes)-1] {
+		floats.Sub(last, class)
+	}
 }
 
 func minimise(m *model, x features, class []int32, penalty float64) ([]float64, error) {

@@ -8,6 +8,7 @@ import (
 
 	"edmlab/internal/parallel"
 	"edmlab/pkg/internal/lsq"
+	"edmlab/pkg/internal/vec"
 )
 
 // preconditioner changes variables so that the loss curves about equally in all
@@ -50,7 +51,7 @@ func newPreconditioner(means []float64, x features, penalty float64) preconditio
 }
 
 // products returns the cross-products of the training features below the diagonal.
-func (x features) products(means []float64) [][]float64 {
+func (x *features) products(means []float64) [][]float64 {
 	rows := make([][]float64, len(means))
 	for j := range rows {
 		rows[j] = make([]float64, j+1)
@@ -63,17 +64,14 @@ func (x features) products(means []float64) [][]float64 {
 			}
 		}
 	}
-	parallel.For(len(x.levels), func(code int) {
-		own := x.levels[code]
-		for j, column := range x.numbers {
-			for i, feature := range own {
-				rows[feature][j] += column[i]
+	parallel.For(x.codes, func(code int) {
+		for i := range x.rows {
+			levels := x.levelsOf(i)
+			row := rows[levels[code]]
+			for j, column := range x.numbers {
+				row[j] += column[i]
 			}
-		}
-		for _, earlier := range x.levels[:code] {
-			for i, feature := range own {
-				rows[feature][earlier[i]]++
-			}
+			addAt(row, levels[:code], 1)
 		}
 	})
 	floats.ScaleTo(rows[len(rows)-1], float64(x.rows), means)
@@ -83,22 +81,53 @@ func (x features) products(means []float64) [][]float64 {
 // weights returns the weights that the variables x stand for.
 func (p preconditioner) weights(x []float64) []float64 {
 	weights := slices.Clone(x)
-	for class := range slices.Chunk(weights, len(p.scales)) {
-		for j, row := range slices.Backward(p.factor) {
-			class[j] /= row[j]
-			floats.AddScaled(class[:j], -class[j], row[:j])
-		}
+	classes := split(weights, len(x)/len(p.scales))
+	for _, class := range classes[:len(classes)-1] {
+		p.solveTransposed(class)
 		floats.Mul(class, p.scales)
 	}
+	balance(classes)
 	return weights
 }
 
-// pullBack turns a gradient by the weights into one by the variables.
+// pullBack turns a gradient by the weights of all classes but the last into one by the variables.
 func (p preconditioner) pullBack(gradient []float64) {
-	for class := range slices.Chunk(gradient, len(p.scales)) {
+	classes := split(gradient, len(gradient)/len(p.scales))
+	for _, class := range classes[:len(classes)-1] {
 		floats.Mul(class, p.scales)
-		for j, row := range p.factor {
-			class[j] = (class[j] - floats.Dot(row[:j], class[:j])) / row[j]
+		p.solve(class)
+	}
+	balance(classes)
+}
+
+// bandRows is how many rows of the factor share a pass over a vector.
+const bandRows = 4
+
+// solve divides v by the factor.
+func (p preconditioner) solve(v []float64) {
+	for first := 0; first < len(p.factor); first += bandRows {
+		band := p.factor[first:min(first+bandRows, len(p.factor))]
+		var known [bandRows]float64
+		vec.AddDots(known[:], band, 0, v[:first])
+		for i, row := range band {
+			j := first + i
+			v[j] = (v[j] - known[i] - floats.Dot(row[first:j], v[first:j])) / row[j]
 		}
+	}
+}
+
+// solveTransposed divides v by the factor's transpose.
+func (p preconditioner) solveTransposed(v []float64) {
+	for end := len(p.factor); end > 0; end -= bandRows {
+		first := max(0, end-bandRows)
+		band := p.factor[first:end]
+		var taken [bandRows]float64
+		for i, row := range slices.Backward(band) {
+			j := first + i
+			v[j] /= row[j]
+			taken[i] = -v[j]
+			floats.AddScaled(v[first:j], taken[i], row[first:j])
+		}
+		vec.AddColumns(v[:first], band, 0, taken[:])
 	}
 }

@@ -11,10 +11,12 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"edmlab/internal/parallel"
 	"edmlab/pkg/frame"
 	"edmlab/pkg/internal/near"
 	"edmlab/pkg/internal/simd"
 	"edmlab/pkg/internal/space"
+	"edmlab/pkg/internal/vec"
 	"edmlab/pkg/learn"
 	"edmlab/pkg/learn/internal/dense"
 )
@@ -68,7 +70,8 @@ func (p Perceptron) Fit(d *frame.Frame, target string) (learn.Model, error) {
 	}
 	m := &model{encoder: encoder, indicators: indicators}
 	examples := make([]example, t.Len())
-	encoder.Blocks(t.Inputs, func(from int, points near.Points) { m.encode(examples[from:], points) })
+	table := encoder.Table(t.Inputs)
+	parallel.Blocks(len(examples), blockRows, func(_, from, to int) { m.encode(examples[from:to], table, from) })
 	random := rand.New(rand.NewPCG(p.Seed, 0))
 	training, watched := make([]example, 0, len(examples)), []example(nil)
 	for class, rows := range members {
@@ -89,20 +92,49 @@ func (p Perceptron) Fit(d *frame.Frame, target string) (learn.Model, error) {
 	return m, nil
 }
 
-// encode makes an example of each point, leaving out the class.
-func (m *model) encode(examples []example, p near.Points) {
-	numbers, others := make([]float32, p.Rows*p.Numbers), make([]simd.Entry, 0, p.Rows*(p.Codes+1))
-	for i := range p.Rows {
-		e := example{numbers: numbers[i*p.Numbers:][:p.Numbers], others: others}
-		for j, v := range p.Row(i) {
-			if j < p.Numbers {
-				e.numbers[j] = float32(v)
-			} else if feature, ok := m.indicators.Feature(j-p.Numbers, v); ok {
-				e.others = append(e.others, simd.Entry{Index: int32(feature), Value: 1})
+// blockRows is how many rows are encoded or scored together.
+const blockRows = 256
+
+// encode makes examples of the rows from a given one on, leaving out the class.
+func (m *model) encode(examples []example, t near.Table, from int) {
+	byColumn, byRow := numbers(nil, t, from, len(examples)), make([]float32, len(examples)*t.Numbers)
+	for i := range examples {
+		row := byRow[i*t.Numbers:][:t.Numbers]
+		for j := range row {
+			row[j] = byColumn.Values[i+j*byColumn.ColumnStep]
+		}
+		examples[i].numbers = row
+	}
+	m.findOthers(examples, make([]simd.Entry, len(examples)*(len(m.encoder.Codes)+1)), t, from)
+}
+
+// numbers returns the scaled numbers of so many rows, in room if that is enough.
+func numbers(room []float32, t near.Table, from, rows int) simd.Matrix {
+	const step = blockRows + 16 // a power of two would crowd a row into a few cache sets
+	room = slices.Grow(room[:0], step*t.Numbers)[:step*t.Numbers]
+	var scaled [blockRows]float64
+	for j := range t.Numbers {
+		t.Coordinates[j].Scaling.Apply(scaled[:], t.Coordinates[j].Values[from:][:rows])
+		vec.Narrow(room[j*step:], scaled[:rows])
+	}
+	return simd.Matrix{Values: room, Rows: rows, Columns: t.Numbers, RowStep: 1, ColumnStep: step}
+}
+
+// findOthers gives each example its other features, which it keeps in room.
+func (m *model) findOthers(examples []example, room []simd.Entry, t near.Table, from int) {
+	width := len(m.encoder.Codes) + 1
+	for j, c := range t.Coordinates[t.Numbers:] {
+		first, _ := m.indicators.Feature(j, 0)
+		_, gapCounts := m.indicators.Feature(j, -1)
+		for i, code := range c.Codes[from:][:len(examples)] {
+			if room[i*width+j] = (simd.Entry{Index: int32(first) + code, Value: 1}); !gapCounts && code < 0 {
+				room[i*width+j] = simd.Entry{}
 			}
 		}
-		e.others = append(e.others, simd.Entry{Index: int32(m.indicators.Features), Value: 1})
-		examples[i], others = e, e.others[len(e.others):]
+	}
+	for i := range examples {
+		examples[i].others = room[i*width:][:width]
+		examples[i].others[width-1] = simd.Entry{Index: int32(m.indicators.Features), Value: 1}
 	}
 }
 
@@ -111,12 +143,23 @@ func (m *model) Predict(d *frame.Frame) (*learn.Prediction, error) {
 	if err != nil {
 		return nil, err
 	}
-	m.encoder.Blocks(inputs, func(from int, points near.Points) {
-		pass, batch := newPass(m.network, points.Rows), make([]example, points.Rows)
-		m.encode(batch, points)
-		pass.begin(batch)
-		for i := range batch {
-			pass.finish(prediction.Row(from+i), i)
+	t, blocks := m.encoder.Table(inputs), (d.Len()+blockRows-1)/blockRows
+	type scratch struct {
+		*pass
+		batch  []example
+		others []simd.Entry
+	}
+	scratches := make([]scratch, parallel.Workers(blocks))
+	parallel.ForWorker(blocks, func(worker, block int) {
+		s, from := &scratches[worker], block*blockRows
+		rows := min(blockRows, d.Len()-from)
+		if s.pass == nil { // no later block is longer
+			*s = scratch{newPass(m.network, rows), make([]example, rows), make([]simd.Entry, rows*(len(m.encoder.Codes)+1))}
+		}
+		m.findOthers(s.batch[:rows], s.others, t, from)
+		s.beginWith(s.batch[:rows], numbers(s.numbers.Values, t, from, rows))
+		for i := range rows {
+			s.finish(prediction.Row(from+i), i)
 			dense.Softmax(prediction.Row(from + i))
 		}
 	})

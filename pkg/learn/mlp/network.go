@@ -56,7 +56,7 @@ func (n network) clone() network {
 }
 
 // example is a row: its numbers, which are the first features, and the other
-// features that are not zero, ending in the constant.
+// features that may not be zero, ending in the constant.
 type example struct {
 	numbers []float32
 	others  []simd.Entry
@@ -81,15 +81,21 @@ func newPass(n network, rows int) *pass {
 
 // begin sums a whole batch's inputs to the first layer.
 func (p *pass) begin(batch []example) {
-	l, count, values := p.hidden[0], len(batch[0].numbers), p.numbers.Values[:0]
+	count, values := len(batch[0].numbers), p.numbers.Values[:0]
 	// Shuffled rows lie all over memory, and a loop that only copies fetches many at once.
 	for _, e := range batch {
 		values = append(values, e.numbers...)
 	}
+	p.beginWith(batch, simd.Matrix{Values: values, Rows: len(batch), Columns: count, RowStep: count, ColumnStep: 1})
+}
+
+// beginWith is begin for a batch whose numbers are already together.
+func (p *pass) beginWith(batch []example, numbers simd.Matrix) {
+	l := p.hidden[0]
 	for slot, e := range batch {
 		simd.Combine(p.outputs[0][slot*l.width():][:l.width()], l.weights, e.others)
 	}
-	p.numbers = simd.Matrix{Values: values, Rows: len(batch), Columns: count, RowStep: count, ColumnStep: 1}
+	p.numbers = numbers
 	simd.AddProduct(p.outputs[0], p.numbers, l.weights, l.width())
 }
 

@@ -91,7 +91,7 @@ func fit(d *frame.Frame, target string, settings Polynomial) (learn.Model, error
 		return nil, fmt.Errorf("a support vector machine takes at most %d rows, not %d: train it on a sample, or use another classifier", MostRows, t.Len())
 	}
 	encoder := dense.NewEncoder(t)
-	points := encoder.Points(t.Inputs)
+	points := encoder.Table(t.Inputs).Points(near.All(t.Len()))
 	if err := cmp.Or(
 		space.Default("Cost", &settings.Cost, 1, 1e6),
 		space.Default("Gamma", &settings.Gamma, usualGamma(encoder), 1e6),

@@ -6,6 +6,7 @@ package bins
 import (
 	"bytes"
 	"runtime"
+	"slices"
 	"sync"
 	"weak"
 
@@ -61,12 +62,15 @@ type Matrix struct {
 // Row returns the bins of one row.
 func (m Matrix) Row(i int) []uint8 { return m.Codes[i*m.Stride:][:m.Stride] }
 
-// Interleave lays columns side by side.
+// Interleave lays columns side by side. A nil one is left [Missing].
 func Interleave(columns [][]uint8, rows int) Matrix {
 	stride := len(columns)
 	m := Matrix{Codes: make([]uint8, rows*stride), Rows: rows, Stride: stride, ByColumn: columns}
 	parallel.Blocks(rows, max(64, 32768/stride), func(_, from, to int) {
 		for j, column := range columns {
+			if column == nil {
+				continue
+			}
 			out := m.Codes[from*stride+j:]
 			for i, code := range column[from:to] {
 				out[i*stride] = code
@@ -103,12 +107,20 @@ func Fit(t *learn.Training) (*Table, Coder) {
 
 // Encode bins the rows of d. The notes are those of [learn.Schema.Align].
 func (c Coder) Encode(d *frame.Frame) (m Matrix, notes []string, err error) {
+	return c.EncodeOnly(d, slices.Repeat([]bool{true}, len(c.Scales)))
+}
+
+// EncodeOnly is Encode for a model that reads only the marked inputs.
+func (c Coder) EncodeOnly(d *frame.Frame, used []bool) (m Matrix, notes []string, err error) {
 	inputs, notes, err := c.Schema.Align(d)
 	if err != nil {
 		return Matrix{}, nil, err
 	}
 	codes := make([][]uint8, len(inputs))
 	parallel.For(len(inputs), func(j int) {
+		if !used[j] {
+			return
+		}
 		codes[j] = make([]uint8, d.Len())
 		if scale := c.Scales[j]; scale.Category {
 			levels, _ := inputs[j].Factor()

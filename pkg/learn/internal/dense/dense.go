@@ -38,8 +38,9 @@ func (e Encoder) Begin(d *frame.Frame) ([]*frame.Column, *learn.Prediction, erro
 // Blocks hands use the points of each run of rows, in parallel, so that those
 // of a long table are never held all at once.
 func (e Encoder) Blocks(inputs []*frame.Column, use func(from int, points near.Points)) {
-	rows := near.All(inputs[0].Len())
-	parallel.Blocks(len(rows), space.BlockRows, func(_, from, to int) { use(from, e.Place(inputs, rows[from:to])) })
+	const blockRows = 128
+	table, rows := e.Table(inputs), near.All(inputs[0].Len())
+	parallel.Blocks(len(rows), blockRows, func(_, from, to int) { use(from, table.Points(rows[from:to])) })
 }
 
 // Indicators numbers the features of a model with a weight for every category:
@@ -70,8 +71,8 @@ func (e Encoder) Indicators() (Indicators, error) {
 
 // Feature returns the feature that is 1 when the j-th code has this value. There
 // is none for a gap in a column that had none in training.
-func (x Indicators) Feature(j int, value float64) (feature int, ok bool) {
-	return x.first[j] + int(value), value >= 0 || x.hadGaps[j]
+func (x Indicators) Feature(j, value int) (feature int, ok bool) {
+	return x.first[j] + value, value >= 0 || x.hadGaps[j]
 }
 
 // Softmax replaces scores by probabilities.

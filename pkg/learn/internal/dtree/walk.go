@@ -162,9 +162,20 @@ func sum(trees []Tree, x bins.Matrix, outputs int) []float64 {
 	return sums
 }
 
+// usedInputs marks the inputs that a lone tree splits on. Several are taken to use all.
+func usedInputs(trees []Tree, inputs int) []bool {
+	used := slices.Repeat([]bool{len(trees) > 1}, inputs)
+	for _, n := range trees[0].Nodes {
+		if !n.Leaf() {
+			used[n.Input] = true
+		}
+	}
+	return used
+}
+
 // Average predicts each row of d by the mean of the trees' outputs.
 func Average(trees []Tree, coder bins.Coder, d *frame.Frame) (*learn.Prediction, error) {
-	x, notes, err := coder.Encode(d)
+	x, notes, err := coder.EncodeOnly(d, usedInputs(trees, len(coder.Scales)))
 	if err != nil {
 		return nil, err
 	}
