@@ -12,6 +12,7 @@ import (
 
 const (
 	defaultFolds = 5
+	defaultShare = 0.25   // of the rows, to hold out
 	mostFits     = 10_000 // bounds folds × repeats
 )
 
@@ -191,7 +192,7 @@ type HoldOut struct {
 
 // Split makes the one fold. Without groups, every class is on both sides.
 func (h HoldOut) Split(d *frame.Frame, target string) (*Plan, error) {
-	share := cmp.Or(h.Share, 0.25)
+	share := cmp.Or(h.Share, defaultShare)
 	if !(share > 0 && share < 1) {
 		return nil, fmt.Errorf("the share to hold out is %g, and must lie between 0 and 1", share)
 	}
@@ -209,8 +210,7 @@ func (h HoldOut) Split(d *frame.Frame, target string) (*Plan, error) {
 			return nil, err
 		}
 		for _, rows := range groups.y.shuffled(h.Seed, 0) {
-			held := max(1, min(len(rows)-1, int(math.Round(share*float64(len(rows))))))
-			for _, row := range rows[held:] {
+			for _, row := range rows[heldOutOf(len(rows), share):] {
 				side[row] = 1
 			}
 		}
@@ -218,6 +218,8 @@ func (h HoldOut) Split(d *frame.Frame, target string) (*Plan, error) {
 	plan.add(side, 1, 0)
 	return plan, nil
 }
+
+func heldOutOf(n int, share float64) int { return max(1, min(n-1, int(math.Round(share*float64(n))))) }
 
 // Sets are the two sides of a split.
 type Sets struct{ Train, Test *frame.Frame }

@@ -3,8 +3,10 @@ package eval
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"edmlab/pkg/frame"
+	"edmlab/pkg/internal/slice"
 	"edmlab/pkg/learn"
 )
 
@@ -33,6 +35,9 @@ func foldsBy(group string, folds, repeats int, seed uint64) Splitter {
 // every cut. Trial has about trialRows rows, or all of Train if that is 0 or
 // more than there are; sampling leaves a rare class a hundred rows if it has them.
 func (s *Screening) Partition(folds, trialRows int, seed uint64) (*Partition, error) {
+	if err := s.enoughOfEachClass(folds); err != nil {
+		return nil, err
+	}
 	inputs, outer, err := prepare(s.Clean, s.target, HoldOut{Group: s.Group, Seed: seed})
 	if err != nil {
 		return nil, err
@@ -47,6 +52,44 @@ func (s *Screening) Partition(folds, trialRows int, seed uint64) (*Partition, er
 		return nil, fmt.Errorf("with a quarter of the rows set aside for testing, %w", err)
 	}
 	return p, nil
+}
+
+// enoughOfEachClass names at once every class that cannot have a student in each
+// fold and in the quarter held out.
+func (s *Screening) enoughOfEachClass(folds int) error {
+	students, err := readGroups(s.Clean, s.target, s.Group, 2)
+	if err != nil {
+		return err
+	}
+	folds, _, err = foldCounts(folds, 1)
+	if err != nil {
+		return err
+	}
+	y := students.y
+	counts := make([]int, len(y.Classes))
+	for _, rows := range students.rows {
+		for _, class := range slices.Compact(slices.Sorted(slices.Values(slice.Pick(y.of, rows)))) {
+			counts[class]++
+		}
+	}
+	var rare []string
+	mostFolds := folds
+	for class, n := range counts {
+		if training := n - heldOutOf(n, defaultShare); training < folds {
+			rare, mostFolds = append(rare, y.Classes[class]), min(mostFolds, training)
+		}
+	}
+	if rare == nil {
+		return nil
+	}
+	remedy := "merge them with another class in the file"
+	if len(y.Classes)-len(rare) >= 2 {
+		remedy = fmt.Sprintf("set omit to %q to leave their rows out, or %s", strings.Join(rare, ","), remedy)
+	}
+	if mostFolds >= 2 {
+		remedy = fmt.Sprintf("set folds to %d, or %s", mostFolds, remedy)
+	}
+	return fmt.Errorf("too few students have the values %q of %q for %d folds and a test set: %s", rare, y.Target, folds, remedy)
 }
 
 // Repeated returns as many folds of Trial as Folds has, cut afresh for each repeat.

@@ -29,11 +29,14 @@ const (
 //
 // An identifier has a different label on most rows, or is a running number, or
 // a long number of fixed width that hardly repeats, or has a name such as
-// "student id" and many values. A giveaway by itself tells a
+// "student id" and many values, or has many values whose few rows each share a
+// class, as one student's do. A giveaway by itself tells a
 // class from the rest with a held-out AUC of 0.98 or more, or has values, being
 // empty among them, that mean one minority class 99 times in 100 and cover half
 // of that class. Such columns were usually recorded after the outcome.
 type Screen struct {
+	ID     string   // names the student; "" looks for such a column
+	Omit   []string // classes whose rows are left out
 	Ignore []string // left out whatever they hold
 	Keep   []string // kept whatever they hold, though still named if flawed
 }
@@ -52,9 +55,9 @@ type Screening struct {
 	Clean *frame.Frame
 	// Inputs names the columns that passed.
 	Inputs []string
-	// Group names an identifier with repeated values, or is "". Split by it, as
-	// [Screening.Folds] does: that keeps each student on one side of every
-	// split, and the column itself from the models.
+	// Group names an identifier with repeated values, or else a new column that
+	// numbers the [Copies], or is "". Split by it, as [Screening.Folds] does: that
+	// keeps each student on one side of every split, and the column from the models.
 	Group    string
 	Findings []Finding
 
@@ -63,7 +66,7 @@ type Screening struct {
 
 // Run screens every column of d but target, which must hold classes.
 func (s Screen) Run(d *frame.Frame, target string) (*Screening, error) {
-	d, err := learn.AsClasses(d, target)
+	d, err := s.classes(d, target)
 	if err != nil {
 		return nil, err
 	}
@@ -83,21 +86,29 @@ func (s Screen) Run(d *frame.Frame, target string) (*Screening, error) {
 	if err != nil {
 		return nil, fmt.Errorf("columns to keep: %w", err)
 	}
+	var id *frame.Column
+	if s.ID != "" {
+		if id, err = inputs.Col(s.ID); err != nil {
+			return nil, fmt.Errorf("id: %w", err)
+		}
+	}
 	columns := inputs.Columns()
 	findings := make([]Finding, len(columns))
 	parallel.For(len(columns), func(j int) { findings[j] = examine(columns[j], y) })
 
-	result := &Screening{target: y.Target}
+	result := &Screening{Group: studentColumn(columns, findings, id, y), target: y.Target}
 	var leftOut []string
-	groups := 0
 	for j, finding := range findings {
 		c := columns[j]
 		finding.Column, finding.Kept = c.Name(), slices.Contains(kept, c)
-		if distinct := c.Distinct(); finding.Flaw == Identifier && !finding.Kept && namesPerson(c.Name()) && distinct < c.Len()-c.MissingCount() && distinct > groups {
-			result.Group, groups = c.Name(), distinct
+		if c == id {
+			finding = Finding{Column: c.Name(), Flaw: Identifier, Detail: "it names the student"}
 		}
 		if slices.Contains(ignored, c) {
 			finding = Finding{Column: c.Name(), Flaw: Ignored, Detail: "as asked"}
+		}
+		if finding.Kept && c.Name() == result.Group {
+			result.Group = ""
 		}
 		if finding.Flaw != "" {
 			result.Findings = append(result.Findings, finding)
@@ -112,7 +123,58 @@ func (s Screen) Run(d *frame.Frame, target string) (*Screening, error) {
 		return nil, fmt.Errorf("no column is left to learn %q from: %s", y.Target, result.reasons())
 	}
 	result.Clean, err = d.Drop(slices.DeleteFunc(leftOut, func(name string) bool { return name == result.Group })...)
+	if err == nil && result.Group == "" {
+		err = result.groupCopies()
+	}
 	return result, err
+}
+
+// classes returns d with its target as classes, less the omitted ones.
+func (s Screen) classes(d *frame.Frame, target string) (*frame.Frame, error) {
+	if len(s.Omit) > 0 {
+		rest, err := d.Filter(frame.Not(frame.Col(target).Is(s.Omit...)))
+		if err != nil {
+			return nil, fmt.Errorf("omit: %w", err)
+		}
+		d = rest.Compact()
+	}
+	return learn.AsClasses(d, target)
+}
+
+// studentColumn names the column by which rows repeat a student, or returns "".
+// The user's choice comes first, then a telling name, then the most values.
+func studentColumn(columns []*frame.Column, findings []Finding, id *frame.Column, y strata) (name string) {
+	repeats := func(c *frame.Column) bool { return c.Distinct() < c.Len()-c.MissingCount() }
+	if id != nil && repeats(id) {
+		return id.Name()
+	}
+	for _, fits := range []func(*frame.Column) bool{
+		func(c *frame.Column) bool { return namesPerson(c.Name()) },
+		func(c *frame.Column) bool { return holdsStudents(c, y) },
+	} {
+		most := 0
+		for j, c := range columns {
+			if findings[j].Flaw == Identifier && repeats(c) && c.Distinct() > most && fits(c) {
+				name, most = c.Name(), c.Distinct()
+			}
+		}
+		if name != "" {
+			break
+		}
+	}
+	return name
+}
+
+func (s *Screening) groupCopies() error {
+	copies, err := Copies(s.Clean, s.target)
+	if copies == nil {
+		return err
+	}
+	for s.Group = "copies of a row"; s.Clean.Has(s.Group); {
+		s.Group += "'"
+	}
+	s.Clean, err = s.Clean.With(frame.Numbers(s.Group, slice.Map(copies, func(number int32) float64 { return float64(number) })))
+	return err
 }
 
 func examine(c *frame.Column, y strata) Finding {
@@ -124,6 +186,8 @@ func examine(c *frame.Column, y strata) Finding {
 		return Finding{Flaw: Constant, Detail: "every row has the same value"}
 	case identifies(c, distinct, present):
 		return Finding{Flaw: Identifier, Detail: fmt.Sprintf("%d different values in %d rows", distinct, present)}
+	case holdsStudents(c, y):
+		return Finding{Flaw: Identifier, Detail: "rows that share a value share the outcome, as one student's do"}
 	}
 	if detail := givesAway(c, y); detail != "" {
 		return Finding{Flaw: Giveaway, Detail: detail}
@@ -136,7 +200,7 @@ func identifies(c *frame.Column, distinct, present int) bool {
 	const fewest, mostRowsEach = 20, 20
 	named := namesPerson(c.Name())
 	switch {
-	case c.Kind() == frame.Date || slices.ContainsFunc(c.Floats(), func(v float64) bool { return v-math.Floor(v) > 0 }):
+	case !couldIdentify(c):
 		return false
 	case named && (distinct == present || distinct >= fewest && distinct*mostRowsEach >= present):
 		return true

@@ -5,11 +5,13 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
+	"strings"
 	"testing"
 
 	"edmlab/internal/testenv"
 	"edmlab/pkg/frame"
 	"edmlab/pkg/internal/slice"
+	"edmlab/pkg/learn/forest"
 	"edmlab/pkg/learn/learntest"
 )
 
@@ -85,5 +87,56 @@ func TestOutcomesThatCannotBeLearnedAreNamed(t *testing.T) {
 	rows := slice.UpTo(200)
 	refused(t, partition(frame.Categories(outcome, slice.Map(rows, func(int) string { return "pass" }))), `only one class, "pass"`)
 	refused(t, partition(frame.Numbers(outcome, slice.Map(rows, func(i int) float64 { return float64(i) / 7 }))), "is continuous")
-	refused(t, partition(frame.Categories(outcome, slice.Map(rows, func(i int) string { return []string{"moved", "pass"}[min(i/3, 1)] }))), `class "moved" of "outcome" has 2 rows, too few for 5 folds`)
+	refused(t, partition(frame.Categories(outcome, slice.Map(rows, func(i int) string { return []string{"moved", "pass"}[min(i/3, 1)] }))), `["moved"] of "outcome" for 5 folds and a test set: set folds to 2, or merge`)
+}
+
+func TestTheAdviceForARareClassWorks(t *testing.T) {
+	for size := 1; size <= 6; size++ {
+		classes := slice.Map(slice.UpTo(200), func(i int) string { return []string{"pass", "fail"}[i%2] })
+		copy(classes, slices.Repeat([]string{"moved"}, size))
+		d := testenv.Must(learntest.Students(200, 2, 0, 1).With(frame.Categories(outcome, classes)))
+		s := testenv.Must(Screen{}.Run(d, outcome))
+		_, err := s.Partition(5, 0, 1)
+		refused(t, err, `set omit to "moved"`)
+		var folds int
+		if _, advice, found := strings.Cut(err.Error(), "set folds to"); found != (size >= 3) {
+			t.Errorf("%d rows: %v", size, err)
+		} else if found {
+			testenv.Must(fmt.Sscanf(advice, "%d", &folds))
+			testenv.Must(s.Partition(folds, 0, 1))
+		}
+		p := testenv.Must(testenv.Must(Screen{Omit: []string{"Moved"}}.Run(d, outcome)).Partition(5, 0, 1))
+		same(t, "rows", 200-size, p.Train.Len()+p.Test.Len())
+	}
+}
+
+// A forest that meets a student twice scores about 1 on these columns of noise.
+func TestRepeatedStudentsOfNoiseScoreOneHalfWhateverNamesThem(t *testing.T) {
+	const students, each = 200, 4
+	random := rand.New(rand.NewPCG(2, 2))
+	repeated := func(value func(i int) float64) []float64 {
+		values := slice.Map(slice.UpTo(students), value)
+		return slice.Map(slice.UpTo(students*each), func(row int) float64 { return values[row/each] })
+	}
+	noise := func(int) float64 { return random.NormFloat64() }
+	class := frame.Numbers(outcome, repeated(func(int) float64 { return float64(random.IntN(3)) }))
+	number := frame.Numbers("Matrikel", repeated(func(i int) float64 { return float64(7 * i) }))
+	term := frame.Ints("term", slice.Map(slice.UpTo(students*each), func(row int) int { return row % each }))
+	copies := frame.Table("", class, frame.Numbers("a", repeated(noise)), frame.Numbers("b", repeated(noise)))
+	for _, c := range []struct {
+		Screen
+		more  []*frame.Column
+		group string
+	}{
+		{Screen{}, nil, "copies of a row"},
+		{Screen{}, []*frame.Column{number, term}, "Matrikel"},
+		{Screen{}, []*frame.Column{number.AsCategory(), term}, "Matrikel"},
+		{Screen{ID: "A"}, []*frame.Column{term}, "a"},
+	} {
+		s := testenv.Must(c.Run(testenv.Must(copies.With(c.more...)), outcome))
+		auc := testenv.Must(CrossValidate(forest.Forest{Trees: 10}, s.Clean, outcome, s.Folds(5, 1))).Mean.AUC
+		if s.Group != c.group || slices.Contains(s.Inputs, c.group) || math.Abs(auc-0.5) > 0.1 {
+			t.Errorf("grouped by %q, want %q; AUC %.3f on %q", s.Group, c.group, auc, s.Inputs)
+		}
+	}
 }

@@ -51,7 +51,7 @@ func (s *Study) gather(inputs []string, seed uint64) error {
 			}
 		}
 		s.notes = append(s.notes, fmt.Sprintf("Rows repeat %s, so all of a student's rows are in one fold, and the intervals are widened.", s.Student))
-	} else if students, err = s.copies(table, inputs); err != nil {
+	} else if students, err = s.copies(table); err != nil {
 		return err
 	}
 	s.all = examples{table, s.Events, students, seed}
@@ -60,15 +60,12 @@ func (s *Study) gather(inputs []string, seed uint64) error {
 
 // copies takes rows with equal inputs for one student, as when an export was
 // pasted twice, unless their outcomes differ as strangers' would.
-func (s *Study) copies(table *frame.Frame, inputs []string) ([]int32, error) {
-	const leastEvidence = 3 // taking strangers for copies costs little
-	groups, err := table.GroupBy(inputs...)
-	if err != nil {
+func (s *Study) copies(table *frame.Frame) ([]int32, error) {
+	if copies, err := eval.Copies(table, s.records.outcome); err != nil {
 		return nil, err
-	}
-	if oneOutcomeEach(groups.IDs(), groups.Len(), s.Events, leastEvidence) {
-		s.notes = append(s.notes, fmt.Sprintf("%d rows have the same inputs as another, and share its fold.", table.Len()-groups.Len()))
-		return groups.IDs(), nil
+	} else if copies != nil {
+		s.notes = append(s.notes, fmt.Sprintf("%d rows have the same inputs as another, and share its fold.", table.Len()-1-int(slices.Max(copies))))
+		return copies, nil
 	}
 	students := make([]int32, table.Len())
 	for row := range students {

@@ -6,9 +6,7 @@ import (
 	"regexp"
 	"slices"
 
-	"edmlab/pkg/eval"
 	"edmlab/pkg/frame"
-	"edmlab/pkg/internal/slice"
 )
 
 // partlyGivesAway finds what was written down after the fact for only some
@@ -77,47 +75,6 @@ func follows(c, source *frame.Column) bool {
 		paired[from] = codes[row]
 	}
 	return leastRepeats*distinct <= c.Len()
-}
-
-// holdsStudents reports whether c is the repeated number of a student, whatever its name.
-func holdsStudents(c *frame.Column, events []bool) bool {
-	const leastEvidence = 12
-	if c.Kind() == frame.Date || slices.ContainsFunc(c.Floats(), func(v float64) bool { return v-math.Floor(v) > 0 }) {
-		return false
-	}
-	codes, distinct := c.Ranks()
-	return oneOutcomeEach(codes, distinct, events, leastEvidence) && !ordersOutcomes(c, events)
-}
-
-// oneOutcomeEach reports whether codes put the rows in many small sets that each
-// share an outcome. Had they been strangers, at least leastEvidence pairs of rows
-// within the sets would be expected to differ.
-func oneOutcomeEach(codes []int32, distinct int, events []bool, leastEvidence float64) bool {
-	const fewest, mostRowsEach, mostOfExpected = 20, 40, 0.05
-	if distinct < fewest || distinct*mostRowsEach < len(codes) {
-		return false
-	}
-	earlier := slices.Repeat([]int{-1}, distinct)
-	var pairs, unlike float64
-	for row, code := range codes {
-		if code < 0 {
-			continue
-		}
-		if earlier[code] >= 0 {
-			if pairs++; events[earlier[code]] != events[row] {
-				unlike++
-			}
-		}
-		earlier[code] = row
-	}
-	expected := pairs * 2 * share(events) * (1 - share(events))
-	return expected >= leastEvidence && unlike <= mostOfExpected*expected
-}
-
-// ordersOutcomes tells a mark on which the outcome turns from an arbitrary number.
-func ordersOutcomes(c *frame.Column, events []bool) bool {
-	rows, _ := frame.CompleteRows(c)
-	return c.Floats() != nil && math.Abs((&eval.Risks{Scores: slice.Pick(c.Floats(), rows), Events: slice.Pick(events, rows)}).AUC()-0.5) > 0.4
 }
 
 var year = regexp.MustCompile(`(^|\D)(19[5-9]|20[0-9])\d([0-3]?\d)?(\D|$)`)

@@ -92,17 +92,8 @@ func (t Task) generalFlaws(s *Study) (found map[string]eval.Finding, student str
 		for _, f := range screening.Findings {
 			found[f.Column] = f
 		}
-		student = screening.Group
-	}
-	most := 0
-	for _, c := range s.Rows.Columns() {
-		_, distinct := c.Ranks()
-		if c.Name() == t.Outcome || slices.Contains(t.Keep, c.Name()) || !holdsStudents(c, s.Events) {
-			continue
-		}
-		found[c.Name()] = eval.Finding{Flaw: eval.Identifier, Detail: "rows that share a value share the outcome, as one student's do"}
-		if distinct > most && (student == "" || most > 0) {
-			student, most = c.Name(), distinct
+		if d.Has(screening.Group) { // copies are judged later, on fewer inputs
+			student = screening.Group
 		}
 	}
 	if t.ID != "" {
