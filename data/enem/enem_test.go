@@ -18,6 +18,7 @@ import (
 	"edmlab/data/enem"
 	"edmlab/data/simulate"
 	"edmlab/internal/testenv"
+	"edmlab/internal/unitenv"
 	"edmlab/pkg/frame"
 )
 
@@ -165,6 +166,12 @@ func TestOnlyANewOrChangedYearIsScanned(t *testing.T) {
 			t.Fatalf("scanned %d years, want %d: %v", scanned, step.scans, err)
 		}
 		same(t, exam, want)
+	}
+	task := unitenv.Share{Index: 1, Of: 2}
+	t.Setenv(unitenv.Task, task.String())
+	_, _, stopped := build()
+	if _, err := os.Stat(task.Receipt(os.Getenv(unitenv.Folder))); err != nil || stopped == nil {
+		t.Errorf("a Slurm task that finds the panel kept must stop as finished: %v, %v", err, stopped)
 	}
 }
 

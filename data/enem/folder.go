@@ -66,9 +66,12 @@ func (f Folder) Build(ctx context.Context) (*Exam, error) {
 	}
 	exam, err := readKept(f.Keep, keys)
 	if err != nil {
-		if exam, err = f.rebuild(ctx, columns, years, keys); err != nil {
-			return nil, err
-		}
+		exam, err = f.rebuild(ctx, columns, years, keys)
+	} else {
+		err = resume.Nothing()
+	}
+	if err != nil {
+		return nil, err
 	}
 	for _, name := range []string{schoolsTable, teachersTable} {
 		if _, found := years[0].tables[name]; !found {

@@ -35,6 +35,16 @@ func Each[T any](store Store, keys []string, do func(i int) (T, error)) ([]T, er
 	})
 }
 
+// Nothing takes the place of [Each] when the work turns out to be done already.
+// It lets a task of a job array end as finished; pass its error up unchanged.
+func Nothing() error {
+	if os.Getenv(unitenv.Task) == "" {
+		return nil
+	}
+	_, err := Each[bool](Store{}, nil, nil)
+	return err
+}
+
 // Run is [Each] for units that share work or run in parallel. It calls do once,
 // with the places in keys of the units that have no record, in order. do hands
 // each result to done, from any goroutine, and returns the first error of either.
