@@ -164,11 +164,32 @@ func (c *Column) levelAmong(levels []string, value string) (int32, error) {
 		return int32(fits[0]), nil
 	case len(fits) > 1:
 		return -1, fmt.Errorf("%q fits several values of column %q (%s): spell one exactly", value, c.name, quoteAll(gather(levels, fits, "")))
-	case c.kind == Text || len(levels) == 0 || len(levels) > mostLevelsListed:
+	case c.kind == Text || len(levels) == 0:
+		return -1, fmt.Errorf("column %q has no value %q", c.name, value)
+	case len(levels) > mostLevelsListed:
+		if near := nearest(c.sharedLevels(), value); len(near) > 0 {
+			return -1, fmt.Errorf("column %q has no value %q; the nearest values are %s", c.name, value, quoteAll(near))
+		}
 		return -1, fmt.Errorf("column %q has no value %q", c.name, value)
 	default:
 		return -1, fmt.Errorf("column %q has no value %q; its values are %s", c.name, value, quoteAll(levels))
 	}
+}
+
+// sharedLevels leaves out the values of under five rows, which may name a person.
+func (c *Column) sharedLevels() (shared []string) {
+	const fewestRows = 5
+	codes, levels := c.Factor()
+	counts := make([]int, len(levels))
+	for _, code := range codes {
+		if code < 0 {
+			continue
+		}
+		if counts[code]++; counts[code] == fewestRows {
+			shared = append(shared, levels[code])
+		}
+	}
+	return shared
 }
 
 func (c *Column) fitting(levels []string, value string) []int {

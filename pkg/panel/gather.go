@@ -50,6 +50,9 @@ func (g Gathering) Gather(p Data) (Gathered, error) {
 	if groups[1].Count < 2 {
 		return Gathered{}, fmt.Errorf("column %q has only one value, and a panel needs at least two periods", p.Period)
 	}
+	if groups[0].Count < 2 {
+		return Gathered{}, fmt.Errorf("column %q has only one value, and a panel needs at least two units: add others, or set unit to a finer column, such as the class or the student", p.Unit)
+	}
 	const fewestStudents = 5
 	if sizes := sizesOf(groups[0].Cross(groups[1])); out.By == "" && slices.Max(sizes) >= fewestStudents {
 		if slices.Sort(sizes); sizes[len(sizes)/2] >= fewestStudents {

@@ -130,5 +130,11 @@ func (m Model) read(d *frame.Frame, f design.Formula) (*sample, error) {
 	if s.units, s.periods = groups[0], groups[1]; s.periods.Count < 2 {
 		return nil, fmt.Errorf("the complete rows have only one value of %s, and a panel needs at least two periods. %s", m.Period, strings.Join(matrix.Notes, " "))
 	}
-	return s, checkRepeats(s.units, s.periods, m.Unit, m.Period, matrix.Rows)
+	if err := checkRepeats(s.units, s.periods, m.Unit, m.Period, matrix.Rows); err != nil {
+		return nil, err
+	}
+	if s.units.Count < 2 {
+		return nil, fmt.Errorf("the complete rows have only one value of %s, and a panel needs at least two units. %s", m.Unit, strings.Join(matrix.Notes, " "))
+	}
+	return s, nil
 }

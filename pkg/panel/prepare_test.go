@@ -77,6 +77,7 @@ func TestBadTablesAreExplained(t *testing.T) {
 	for want, p := range map[string]panel.Data{
 		"rows 2 and 5 have the same school and year": roles(good.Take([]int{0, 1, 2, 3, 1})),
 		"at least two periods":                       roles(good.Take([]int{0, 2})),
+		"at least two units":                         roles(good.Take([]int{0, 1})),
 		"set unit to one of the columns":             {Rows: good},
 		`column "y" already has a role`:              roles(good, "Y"),
 		"no column is left":                          roles(testenv.Must(good.Drop("x"))),
