@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -176,23 +177,31 @@ func (c *Cluster) signature(job *Job) (string, error) {
 	facts := append(work, code...)
 	for _, p := range parameters {
 		if value := strings.Join(p.Values, ""); namesFile(p, value, job.dir) {
-			facts = append(facts, stamps(from(job.dir, value))...)
+			facts = append(facts, stamps(from(job.dir, value), c.plan.Work.Out)...)
 		}
 	}
 	return outdir.Sum(facts), nil
 }
 
-// stamps lists the size and time of a file, or of each file directly in a folder.
-func stamps(path string) (text string) {
-	entries, _ := os.ReadDir(path) // a file has none
-	names := []string{path}
-	for _, entry := range entries {
-		names = append(names, filepath.Join(path, entry.Name()))
-	}
-	for _, name := range names {
+// stamps lists the size and time of a file, or of each file at any depth in a
+// folder. It passes over the folders that a run writes: out, and edmlab's own.
+func stamps(path, out string) (text string) {
+	stamp := func(name string) {
 		if info, err := os.Stat(name); err == nil && !info.IsDir() {
 			text += fmt.Sprintln(name, info.Size(), info.ModTime().UnixNano())
 		}
 	}
+	stamp(path)
+	_ = fs.WalkDir(os.DirFS(path), ".", func(name string, entry fs.DirEntry, err error) error { // a file has nothing to walk
+		if err != nil || name == "." {
+			return err
+		}
+		name = filepath.Join(path, name)
+		if entry.IsDir() && (absolute(name) == absolute(out) || strings.HasPrefix(strings.TrimPrefix(entry.Name(), "."), "edmlab-") || filepath.Ext(name) == ".slurm") {
+			return fs.SkipDir
+		}
+		stamp(name)
+		return nil
+	})
 	return text
 }
