@@ -27,8 +27,9 @@ type Permutation struct {
 // Importance is the loss in a metric for each input, greatest first.
 type Importance struct {
 	By       Metric
-	Inputs   []string  // a set of columns is named "a + b"
-	Loss, SD []float64 // the mean and standard deviation over the shuffles
+	Inputs   []string   // a set of columns is named "a + b"
+	Columns  [][]string // of each of Inputs
+	Loss, SD []float64  // the mean and standard deviation over the shuffles
 }
 
 // Measure shuffles the inputs of test, rows that model was not fitted on.
@@ -132,7 +133,7 @@ func newImportance(by Metric, sets [][]string, losses [][]float64) *Importance {
 	order := slice.UpTo(len(sets))
 	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(means[b], means[a]) })
 	names := slice.Map(sets, func(set []string) string { return strings.Join(set, " + ") })
-	return &Importance{by, slice.Pick(names, order), slice.Pick(means, order), slice.Pick(slice.Map(losses, definedSD), order)}
+	return &Importance{by, slice.Pick(names, order), slice.Pick(sets, order), slice.Pick(means, order), slice.Pick(slice.Map(losses, definedSD), order)}
 }
 
 // Table has the columns input, importance and sd.

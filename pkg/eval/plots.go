@@ -4,6 +4,8 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
+	"strings"
 
 	"edmlab/pkg/chart"
 	"edmlab/pkg/internal/slice"
@@ -80,11 +82,17 @@ func (c *Confusion) Plot() *chart.Figure {
 // Plot draws the twenty most important inputs.
 func (m *Importance) Plot() *chart.Figure {
 	n := min(len(m.Inputs), shownInputs)
-	bars := chart.Bar(m.Inputs[:n], m.Loss[:n])
-	bars.Horizontal = true
-	f := chart.New("Permutation importance", fmt.Sprintf("Loss in held-out %s when shuffled", m.By), "Input", bars)
-	if n < len(m.Inputs) {
-		return f.Noted(fmt.Sprintf("The first %d of %d inputs.", n, len(m.Inputs)))
+	labels, notes := slices.Clone(m.Inputs[:n]), []string{}
+	for i, set := range m.Columns[:n] {
+		if len(set) > 1 { // their joined names would not fit
+			labels[i] = fmt.Sprintf("%s and %d more", set[0], len(set)-1)
+			notes = append(notes, "Shuffled together: "+strings.Join(set, "; ")+".")
+		}
 	}
-	return f
+	if n < len(m.Inputs) {
+		notes = append(notes, fmt.Sprintf("The first %d of %d.", n, len(m.Inputs)))
+	}
+	bars := chart.Bar(labels, m.Loss[:n])
+	bars.Horizontal = true
+	return chart.New("Permutation importance", fmt.Sprintf("Loss in held-out %s when shuffled", m.By), "Input", bars).Noted(strings.Join(notes, " "))
 }

@@ -72,7 +72,8 @@ func (c *Course) Table() *frame.Frame {
 			rows.Add(name, courseSides[side], n, means[0], means[last], (means[last]-means[0])/float64(last), growth)
 		}
 	}
-	return rows.Table("From the first period to the last").Counting("n")
+	return rows.Table("From the first period to the last").Counting("n").
+		Noted("n counts the units with a value, in whichever of the two periods has fewer.")
 }
 
 // Plot has a panel for each column.

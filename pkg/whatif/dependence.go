@@ -2,7 +2,6 @@ package whatif
 
 import (
 	"slices"
-	"strings"
 
 	"gonum.org/v1/gonum/stat"
 
@@ -110,10 +109,8 @@ func (m *RiskModel) Leading(answers Answers, importance *eval.Importance, most i
 	for _, a := range answers {
 		names = append(names, a.columns...)
 	}
-	for _, set := range importance.Inputs {
-		if i := slices.IndexFunc(m.subject.inputs, func(name string) bool { return set == name || strings.HasPrefix(set, name+" + ") }); i >= 0 {
-			names = append(names, m.subject.inputs[i])
-		}
+	for _, set := range importance.Columns {
+		names = append(names, set[0])
 	}
 	names = slices.DeleteFunc(distinct(names), func(name string) bool { return !m.subject.changes(name) })
 	return names[:min(most, len(names))]
