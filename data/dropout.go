@@ -16,9 +16,9 @@ import (
 // Dropout says which students a study of time to dropout runs on. Without File it
 // is OULAD, or else a simulated cohort, and roles left unset take that data's.
 type Dropout struct {
-	File   string
-	Read   tabfile.Options
-	Layout survival.Layout
+	File    string
+	Options tabfile.Options
+	Layout  survival.Layout
 	// Groups lists the columns to compare curves by. Unset, they are the first few
 	// categories of a few values each.
 	Groups []string
@@ -72,7 +72,7 @@ func (s Dropout) Load() (*DropoutStudy, error) {
 // source returns the rows, and gives s the roles that go with built-in ones.
 func (s *Dropout) source() (rows, account *frame.Frame, origin Origin, err error) {
 	if s.File != "" {
-		rows, err = tabfile.Read(s.File, s.Read)
+		rows, err = tabfile.Read(s.File, s.Options)
 		return rows, nil, YourFile, err
 	}
 	if rows, account, err = ouladEnrolments(); err != nil {

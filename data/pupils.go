@@ -13,10 +13,10 @@ import (
 
 // PupilFile says where a school's records are, and what their columns mean.
 type PupilFile struct {
-	Path  string // empty means the default data
-	Read  tabfile.Options
-	Roles school.Roles
-	Seed  uint64 // for the simulated school
+	File    string // empty means the default data
+	Options tabfile.Options
+	Roles   school.Roles
+	Seed    uint64 // for the simulated school
 }
 
 // Pupils is a school's records and their origin.
@@ -37,9 +37,9 @@ func (f PupilFile) Load() (*Pupils, error) {
 		err error
 	)
 	p := &Pupils{}
-	if f.Path != "" {
+	if f.File != "" {
 		p.Origin = YourFile
-		d, err = tabfile.Read(f.Path, f.Read)
+		d, err = tabfile.Read(f.File, f.Options)
 	} else if maths, ok := Find(performanceSet, "student-mat.csv"); !ok {
 		p.Origin = Simulated
 	} else if portuguese, ok := Find(performanceSet, "student-por.csv"); !ok {

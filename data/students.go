@@ -13,7 +13,7 @@ import (
 
 // StudentFile names a table of students with an outcome to predict.
 type StudentFile struct {
-	Path       string // "" means UCI data set 697 if it is present, or else a simulation of it
+	File       string // "" means UCI data set 697 if it is present, or else a simulation of it
 	Outcome    string
 	Categories []string // columns of codes that look like numbers
 	Options    tabfile.Options
@@ -59,9 +59,9 @@ func Students(file StudentFile, seed uint64) (Labelled, error) {
 // AllStudents is [Students] with every row, and with no check of the outcome
 // or change to the categories.
 func AllStudents(file StudentFile, seed uint64) (students Labelled, err error) {
-	if file.Path != "" {
+	if file.File != "" {
 		students = Labelled{Origin: YourFile, Outcome: file.Outcome}
-		students.Rows, err = tabfile.Read(file.Path, file.Options)
+		students.Rows, err = tabfile.Read(file.File, file.Options)
 		return students, err
 	}
 	const set, simulatedRows = "uci-697-dropout", 3000

@@ -59,7 +59,7 @@ func (w Warning) Load() (result Warned, err error) {
 		return result, errors.New("score needs file, the past students to learn from, or model, a saved model")
 	}
 	task := w.Task
-	past, err := data.AllStudents(data.StudentFile{Path: w.File, Outcome: task.Outcome, Options: w.Options}, task.Seed)
+	past, err := data.AllStudents(data.StudentFile{File: w.File, Outcome: task.Outcome, Options: w.Options}, task.Seed)
 	if err != nil {
 		return result, err
 	}

@@ -27,8 +27,8 @@ const (
 type Request struct {
 	// File is a table, or a folder of the official yearly files. Without it the panel
 	// is BuiltIn.
-	File string
-	Read tabfile.Options
+	File    string
+	Options tabfile.Options
 	// BuiltIn is Michigan, RioGrande or Simulated; "" is the first if it is installed,
 	// and otherwise the last.
 	BuiltIn string
@@ -86,7 +86,7 @@ func (r Request) source(s *Study) (p panel.Data, err error) {
 	if r.File != "" {
 		if info, err := os.Stat(r.File); err != nil || !info.IsDir() {
 			s.Origin = data.YourFile
-			p.Rows, err = tabfile.Read(r.File, r.Read)
+			p.Rows, err = tabfile.Read(r.File, r.Options)
 			return p, err
 		}
 		r.Folder.Dir, r.Folder.LeastStudents = r.File, r.Gathering.Least

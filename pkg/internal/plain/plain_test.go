@@ -80,7 +80,7 @@ func TestRefusals(t *testing.T) {
 	}
 	saved := marshal(t, leaf{1})
 	type leaf struct{ depth, width int }
-	Register(leaf{})
+	Register(leaf{depth: 1, width: 1})
 	defer Register(sample().extra)
 	if _, err := Unmarshal(saved); err == nil || !strings.Contains(err.Error(), "another version") {
 		t.Errorf("changed fields: %v", err)
