@@ -30,8 +30,8 @@ func (s Source) Capped(most int64, tooLarge error) Source {
 			return nil, tooLarge
 		}
 		r, err := open()
-		if u, ok := r.(*unpacking); ok && u.packed != nil {
-			return &watched{unpacking: u, most: most, count: count}, nil
+		if u, ok := r.(*unpacking); ok && u.left != nil {
+			return &watched{unpacking: u, most: most, count: count, lastLeft: u.left()}, nil
 		}
 		return r, err
 	}
@@ -44,16 +44,16 @@ type watched struct {
 	most  int64
 	count func() error
 
-	lastSize, lastRead int64
+	lastSize, lastLeft int64
 }
 
 func (w *watched) Read(p []byte) (int, error) {
-	const stretches = 128 // to the cap
+	const stretches = 4096 // to the cap
 	n, err := w.unpacking.Read(p)
 	likely := float64(w.size)
-	if grown, read := w.size-w.lastSize, position(w.packed); grown > w.most/stretches && read > w.lastRead {
-		likely += float64(grown) / float64(read-w.lastRead) * float64(w.packed.Size()-read)
-		w.lastSize, w.lastRead = w.size, read
+	if grown, left := w.size-w.lastSize, w.left(); grown > w.most/stretches && left < w.lastLeft {
+		likely += float64(grown) / float64(w.lastLeft-left) * float64(left)
+		w.lastSize, w.lastLeft = w.size, left
 	}
 	if likely > float64(w.most) {
 		if err := w.count(); err != nil {
@@ -61,9 +61,4 @@ func (w *watched) Read(p []byte) (int, error) {
 		}
 	}
 	return n, err
-}
-
-func position(r *io.SectionReader) int64 {
-	at, _ := r.Seek(0, io.SeekCurrent) // it cannot fail
-	return at
 }

@@ -64,12 +64,21 @@ func Find(name string, file io.ReaderAt, size int64, member string) ([]Source, e
 	case bytes.HasPrefix(magic, []byte("\x1f\x8b")):
 		whole = Source{Likely: claimedSize(file, size), Packed: true, Open: func() (io.ReadCloser, error) {
 			packed := io.NewSectionReader(file, 0, size)
-			unpacked, err := gzip.NewReader(bufio.NewReaderSize(packed, packedReadSize))
+			buffered := bufio.NewReaderSize(packed, packedReadSize)
+			unpacked, err := gzip.NewReader(buffered)
 			if err != nil {
 				return nil, damaged(err)
 			}
 			// A gzip may not state its size, so it is held to what has been read of it.
-			return &unpacking{ReadCloser: unpacked, packed: packed, limit: func() int64 { return unpackLimit(position(packed)) }}, nil
+			read := func() int64 {
+				at, _ := packed.Seek(0, io.SeekCurrent) // it cannot fail
+				return at
+			}
+			return &unpacking{
+				ReadCloser: unpacked,
+				limit:      func() int64 { return unpackLimit(read()) },
+				left:       func() int64 { return size - read() + int64(buffered.Buffered()) },
+			}, nil
 		}}
 	}
 	err := whole.identify(strings.TrimSuffix(strings.ToLower(name), ".gz"))
@@ -181,9 +190,9 @@ func damaged(err error) error {
 // unpacking words the errors of a decompressor and stops it at a limit.
 type unpacking struct {
 	io.ReadCloser
-	packed *io.SectionReader // nil in a ZIP archive
-	size   int64
-	limit  func() int64
+	left  func() int64 // the packed bytes to come; nil in a ZIP archive
+	size  int64
+	limit func() int64
 }
 
 func (u *unpacking) Read(p []byte) (int, error) {
