@@ -29,21 +29,25 @@ type Profile struct {
 	// Duplicates is the number of rows that repeat an earlier one.
 	Duplicates int
 
-	data *frame.Frame
+	data     *frame.Frame
+	distinct []int // values in each column
 }
 
 // Of returns the profile of d.
 func Of(d *frame.Frame) *Profile {
-	p := &Profile{data: d, Suspicions: make([]string, len(d.Columns()))}
-	parallel.For(len(p.Suspicions), func(j int) { p.Suspicions[j] = suspicion(d.Columns()[j]) })
+	p := &Profile{data: d, Suspicions: make([]string, len(d.Columns())), distinct: make([]int, len(d.Columns()))}
+	parallel.For(len(p.Suspicions), func(j int) {
+		p.distinct[j] = d.Columns()[j].Distinct()
+		p.Suspicions[j] = suspicion(d.Columns()[j], p.distinct[j])
+	})
 	if groups, err := d.GroupBy(d.Names()...); err == nil && d.Len() > 0 {
 		p.Duplicates = d.Len() - groups.Len()
 	}
 	return p
 }
 
-func suspicion(c *frame.Column) string {
-	present, distinct := c.Len()-c.MissingCount(), len(c.Compact().Counts())
+func suspicion(c *frame.Column, distinct int) string {
+	present := c.Len() - c.MissingCount()
 	switch {
 	case present == 0:
 		return "no values"
@@ -53,9 +57,11 @@ func suspicion(c *frame.Column) string {
 		return "an identifier or free text"
 	case c.Kind() == frame.Number && isSerial(c, present, distinct):
 		return perhapsIdentifier
-	case c.Kind() == frame.Number && missingCode(c) != "":
-		return missingCode(c) + " may mean missing"
-	case 2*present < c.Len():
+	}
+	if code := missingCode(c); code != "" {
+		return code + " may mean missing"
+	}
+	if 2*present < c.Len() {
 		return "mostly missing"
 	}
 	return ""
@@ -64,26 +70,28 @@ func suspicion(c *frame.Column) string {
 // isSerial reports whether whole numbers, none repeated, count the rows or are
 // all of one length.
 func isSerial(c *frame.Column, present, distinct int) bool {
-	if present != distinct || present < 10 {
+	if present != distinct || present < 10 || slices.ContainsFunc(c.Floats(), func(v float64) bool { return v > math.Floor(v) }) {
 		return false
 	}
-	sorted := c.Sorted()
-	low, high := sorted[0], sorted[present-1]
+	low, high := span(c.Floats())
 	years := low >= 1900 && high <= 2100
-	whole := !slices.ContainsFunc(sorted, func(v float64) bool { return v != math.Trunc(v) })
-	return whole && !years && (high-low == float64(present-1) || low >= 1e5 && high < 10*low)
+	return !years && (high-low == float64(present-1) || low >= 1e5 && high < 10*low)
 }
 
 // missingCode returns a value such as -99 that lies far from all the others, or "".
 func missingCode(c *frame.Column) string {
+	isCode := func(v float64) bool {
+		return v == -1 || math.Abs(v) > 9 && strings.Trim(frame.FormatNumber(v), "-9") == ""
+	}
+	low, high := span(c.Floats())
+	if c.Kind() != frame.Number || !isCode(low) && !isCode(high) {
+		return ""
+	}
 	values := slices.Compact(c.Sorted())
 	if len(values) < 4 {
 		return ""
 	}
 	last := len(values) - 1
-	isCode := func(v float64) bool {
-		return v == -1 || math.Abs(v) > 9 && strings.Trim(frame.FormatNumber(v), "-9") == ""
-	}
 	switch {
 	case isCode(values[0]) && values[0] < 0 && values[1] >= 0 && (values[0] < -1 || values[1] > 1):
 		return frame.FormatNumber(values[0])
@@ -115,17 +123,21 @@ func (p *Profile) String() string {
 
 func (p *Profile) table(smallest int, drawn bool) *frame.Frame {
 	rows := frame.Rows("column", "kind", "n", "missing", "distinct", "values", "check")
-	for j, c := range p.data.Columns() {
-		c = c.Compact()
+	cells := make([][]any, len(p.Suspicions))
+	parallel.For(len(cells), func(j int) {
+		c := p.data.Columns()[j].Compact()
 		values := valuesOf(c, smallest)
 		if !drawn && p.Suspicions[j] == perhapsIdentifier {
 			values = ""
 		}
 		if drawn && c.Floats() != nil && values != "" {
-			values = sparkline(c.Sorted()) + " " + values
+			values = sparkline(c.Floats()) + " " + values
 		}
 		missing := c.MissingCount()
-		rows.Add(c.Name(), c.Kind(), c.Len()-missing, missing, len(c.Counts()), values, p.Suspicions[j])
+		cells[j] = []any{c.Name(), c.Kind(), c.Len() - missing, missing, p.distinct[j], values, p.Suspicions[j]}
+	})
+	for _, row := range cells {
+		rows.Add(row...)
 	}
 	table := rows.Table(fmt.Sprintf("%d rows, %d columns", p.data.Len(), len(p.Suspicions))).Counting("n").Noted(p.data.Notes()...)
 	if p.Duplicates > 0 {
@@ -154,11 +166,10 @@ func valuesOf(c *frame.Column, smallest int) string {
 		}
 		return strings.Join(words, ", ")
 	}
-	sorted := c.Sorted()
-	if len(sorted) == 0 {
+	low, high := span(c.Floats())
+	if low > high {
 		return ""
 	}
-	low, high := sorted[0], sorted[len(sorted)-1]
 	if c.Kind() == frame.Date {
 		return strings.Join(frame.Days("", []float64{low, high}).Labels(), " to ")
 	}
@@ -176,11 +187,15 @@ func commonest(c *frame.Column, most int) (levels []string, counts []float64) {
 	return levels, counts
 }
 
-func sparkline(sorted []float64) string {
+func sparkline(values []float64) string {
 	heights := []rune("·▁▂▃▄▅▆▇█")
 	var bins [10]int
-	low, high := sorted[0]/2, sorted[len(sorted)-1]/2 // halved, so that the range is finite
-	for _, v := range sorted {
+	low, high := span(values)
+	low, high = low/2, high/2 // halved, so that the range is finite
+	for _, v := range values {
+		if math.IsNaN(v) {
+			continue
+		}
 		position := (v/2 - low) / (high - low)
 		if !(position > 0) {
 			position = 0
@@ -201,7 +216,7 @@ func (p *Profile) Plot() *chart.Figure {
 	var panels []*chart.Figure
 	for j, c := range p.data.Columns() {
 		switch c = c.Compact(); {
-		case c.Kind() == frame.Text || c.Kind() == frame.Date || p.Suspicions[j] == perhapsIdentifier || len(c.Counts()) < 2:
+		case c.Kind() == frame.Text || c.Kind() == frame.Date || p.Suspicions[j] == perhapsIdentifier || p.distinct[j] < 2:
 		case c.Kind() == frame.Number:
 			panels = append(panels, chart.New(c.Name(), "", "rows", chart.Histogram{Samples: []chart.Sample{{Values: c.Floats()}}, Bins: barsMost}))
 		default:
@@ -220,3 +235,14 @@ func (p *Profile) Plot() *chart.Figure {
 
 // Parts returns the table and the histograms, for showing in a notebook.
 func (p *Profile) Parts() []any { return []any{p.Table(), p.Plot()} }
+
+// span returns the least and greatest of the values present; low > high if there are none.
+func span(values []float64) (low, high float64) {
+	low, high = math.Inf(1), math.Inf(-1)
+	for _, v := range values {
+		if !math.IsNaN(v) {
+			low, high = min(low, v+0), max(high, v+0)
+		}
+	}
+	return low, high
+}
