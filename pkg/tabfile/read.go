@@ -11,8 +11,10 @@ import (
 	"slices"
 	"strings"
 
+	"edmlab/internal/parallel"
 	"edmlab/pkg/frame"
 	"edmlab/pkg/internal/cells"
+	"edmlab/pkg/internal/slice"
 )
 
 // maxUnpackedSize bounds what is read whole from an archive.
@@ -126,31 +128,38 @@ func (s settings) applyToTyped(d *frame.Frame) (*frame.Frame, error) {
 		return nil, err
 	}
 	columns := make([]*frame.Column, len(asText))
-	var notes []string
-	for j, c := range d.Columns() {
-		columns[j] = c
-		if c.Kind() == frame.Date && !asText[j] {
-			continue
-		}
-		if c.Kind() == frame.Number && !asText[j] && (roleOf(c.Name()) == noRole || !allWhole(c.Floats())) {
-			cells.WithoutCodes(c.Floats(), s.Missing)
-			continue
-		}
-		codes, levels := c.Factor()
-		texts := make([]string, len(levels))
-		for code, level := range levels {
-			texts[code] = cells.Tidy(level)
-		}
-		words := newSpellings(c.Name(), slices.Clone(codes), texts, s)
-		words.keepOrder = c.Kind() == frame.Category
-		columns[j] = words.labels(c.Kind() == frame.Number || c.Kind() == frame.Text && allDigits(texts))
-		notes = append(notes, words.notes...)
-	}
+	notes := make([][]string, len(asText))
+	parallel.For(len(columns), func(j int) { columns[j], notes[j] = s.applyToColumn(d.Columns()[j], asText[j]) })
 	out, err := frame.New(columns...)
 	if err != nil {
 		return nil, err
 	}
-	return out.Noted(notes...), nil
+	return out.Noted(slices.Concat(notes...)...), nil
+}
+
+func (s settings) applyToColumn(c *frame.Column, asText bool) (_ *frame.Column, notes []string) {
+	var codes []int32
+	var levels []string
+	switch role := roleOf(c.Name()); {
+	case c.Kind() == frame.Date && !asText:
+		return c, nil
+	case c.Kind() == frame.Number && !asText && (role == noRole || !allWhole(c.Floats())):
+		cells.WithoutCodes(c.Floats(), s.Missing)
+		return c, nil
+	case c.Kind() == frame.Text && role == personRole: // few repeat, so each row gets its own code
+		codes, levels = make([]int32, c.Len()), c.Labels()
+		for row := range codes {
+			codes[row] = int32(row)
+		}
+	default:
+		codes, levels = c.Factor()
+		codes = slices.Clone(codes)
+	}
+	texts := slice.Map(levels, cells.Tidy)
+	words := newSpellings(c.Name(), codes, texts, s)
+	words.keepOrder = c.Kind() == frame.Category
+	c = words.labels(c.Kind() == frame.Number || c.Kind() == frame.Text && allDigits(texts))
+	return c, words.notes
 }
 
 func allDigits(texts []string) bool {
