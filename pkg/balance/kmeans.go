@@ -12,7 +12,6 @@ import (
 	"edmlab/pkg/cluster"
 	"edmlab/pkg/frame"
 	"edmlab/pkg/internal/near"
-	"edmlab/pkg/internal/pages"
 	"edmlab/pkg/internal/space"
 	"edmlab/pkg/internal/vec"
 	"edmlab/pkg/learn"
@@ -111,7 +110,7 @@ func asVectors(t near.Table, rows int) near.Points {
 			}
 		}
 	}
-	vectors := near.Points{Rows: rows, Numbers: width, Values: pages.Make[float64](rows * width)}
+	vectors := near.Points{Rows: rows, Numbers: width, Values: make([]float64, rows*width)}
 	numbers, all := near.Table{Numbers: t.Numbers, Coordinates: t.Coordinates[:t.Numbers]}, near.All(rows)
 	parallel.Blocks(rows, blockRows, func(_, from, to int) {
 		block := numbers.Points(all[from:to])

@@ -8,8 +8,6 @@ import (
 	"time"
 
 	"gonum.org/v1/gonum/floats"
-
-	"edmlab/pkg/internal/pages"
 )
 
 // Kind is the type of a column's values.
@@ -269,15 +267,19 @@ func (c *Column) Take(rows []int) *Column {
 }
 
 func gather[T any](values []T, rows []int, missing T) []T {
-	out := pages.Make[T](len(rows))
-	for i, row := range rows {
+	out := make([]T, len(rows))
+	eachRun(len(rows), func(from, to int) { gatherTo(out[from:to], values, rows[from:to], missing) })
+	return out
+}
+
+func gatherTo[T any](out, values []T, rows []int, missing T) {
+	for i, row := range rows[:len(out)] {
 		if row < 0 {
 			out[i] = missing
 		} else {
 			out[i] = values[row]
 		}
 	}
-	return out
 }
 
 // Stack returns the columns end to end under the first one's name. Columns of
@@ -324,7 +326,7 @@ func concatOf[T any](parts []*Column, values func(*Column) []T) []T {
 	for _, part := range parts {
 		rows += part.Len()
 	}
-	all := pages.Make[T](rows)[:0]
+	all := make([]T, 0, rows)
 	for _, part := range parts {
 		all = append(all, values(part)...)
 	}

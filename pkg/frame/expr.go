@@ -7,7 +7,6 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"edmlab/pkg/internal/pages"
 	"edmlab/pkg/internal/slice"
 )
 
@@ -80,7 +79,7 @@ func arithmetic(text string, inputs []Expr, fill func(out []float64, in [][]floa
 		if len(inputs) > 0 && inputs[0].fresh {
 			out = in[0]
 		} else {
-			out = pages.Make[float64](d.rows)
+			out = make([]float64, d.rows)
 		}
 		fill(out, in)
 		return Numbers(text, out), nil

@@ -7,7 +7,6 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"edmlab/internal/parallel"
-	"edmlab/pkg/internal/pages"
 )
 
 // Groups is a frame's rows divided by the values of key columns. Groups come in
@@ -97,7 +96,7 @@ func (d *Frame) Aggregate(by []string, summaries ...Summary) (*Frame, error) {
 func (g *Groups) quantiles(values []float64, p float64) []float64 {
 	starts := startsOf(g.sizes)
 	ends := slices.Clone(starts)
-	grouped := pages.Make[float64](len(values))
+	grouped := make([]float64, len(values))
 	for row, v := range values {
 		end := &ends[g.ids[row]]
 		grouped[*end] = v

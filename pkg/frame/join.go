@@ -7,7 +7,6 @@ import (
 
 	"edmlab/internal/parallel"
 	"edmlab/pkg/internal/intern"
-	"edmlab/pkg/internal/pages"
 )
 
 // maxJoinGrowth bounds the rows that keys repeated on both sides may add.
@@ -160,7 +159,7 @@ func pairRows(keys []*Column, leftRows int, keepLeft, keepRight bool) (rowPairs,
 	if size > len(ids)+maxJoinGrowth {
 		return rowPairs{}, fmt.Errorf("the join would make %d rows because its keys repeat in both tables: add a key, or aggregate one table first", size)
 	}
-	lefts, rights := pages.Make[int](size+len(unused)), pages.Make[int](size+len(unused))
+	lefts, rights := make([]int, size+len(unused)), make([]int, size+len(unused))
 	parallel.Blocks(leftRows, runRows, func(run, from, to int) {
 		at := starts[run]
 		for left := from; left < to; left++ {

@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"edmlab/internal/parallel"
-	"edmlab/pkg/internal/pages"
 )
 
 type keyedRow struct {
@@ -28,7 +27,7 @@ func keyFloat(key uint64) float64 {
 }
 
 // sortByKey sorts entries in place, keeping the order of equal keys.
-func sortByKey(entries []keyedRow) { radixSort(entries, pages.Make[keyedRow](len(entries))) }
+func sortByKey(entries []keyedRow) { radixSort(entries, make([]keyedRow, len(entries))) }
 
 // radixSort sorts by the highest bits that vary, which tell nearly all keys
 // apart, and then sorts each run that they leave tied.

@@ -4,13 +4,11 @@ import (
 	"math"
 	"math/bits"
 	"slices"
-
-	"edmlab/pkg/internal/pages"
 )
 
 // rankFloats numbers the distinct values from 0 upwards, with -1 for NaN.
 func rankFloats(values []float64) (codes []int32, count int) {
-	codes = pages.Make[int32](len(values))
+	codes = make([]int32, len(values))
 	if low, span, ok := wholeRange(values); ok {
 		for i, v := range values {
 			codes[i] = -1
@@ -32,7 +30,7 @@ func rankFloats(values []float64) (codes []int32, count int) {
 }
 
 func keyedFloats(values []float64) []keyedRow {
-	entries := pages.Make[keyedRow](len(values))
+	entries := make([]keyedRow, len(values))
 	count := 0
 	for i, v := range values {
 		entries[count] = keyedRow{floatKey(v), int32(i)}
@@ -94,7 +92,7 @@ func tableLimit(rows int) int { return min(4*rows+1024, math.MaxInt32) }
 
 // closeGaps renumbers codes below span so that none is unused, keeping their order.
 func closeGaps(codes []int32, span int) (count int) {
-	recode := pages.Make[int32](span)
+	recode := make([]int32, span)
 	for _, code := range codes {
 		if code >= 0 {
 			recode[code] = 1
@@ -125,7 +123,7 @@ func rankKeys(entries []keyedRow, codes []int32) (count int) {
 // rankRows numbers the distinct combinations of the keys in ascending order, or
 // descending for the keys so marked. Missing is a value, and comes last.
 func rankRows(rows int, keys []*Column, descending []bool) (ids []int32, count int) {
-	ids, count = pages.Make[int32](rows), min(rows, 1)
+	ids, count = make([]int32, rows), min(rows, 1)
 	for k, key := range keys {
 		if count == rows {
 			break // no tie is left to settle
@@ -161,7 +159,7 @@ func rankRows(rows int, keys []*Column, descending []bool) (ids []int32, count i
 			count = closeGaps(ids, span)
 			continue
 		}
-		entries := pages.Make[keyedRow](rows)
+		entries := make([]keyedRow, rows)
 		for i := range entries {
 			entries[i] = keyedRow{uint64(combined(i)), int32(i)}
 		}
@@ -173,7 +171,7 @@ func rankRows(rows int, keys []*Column, descending []bool) (ids []int32, count i
 // bucket returns the rows in stable order of their ids, and where each id's
 // rows start, with the end as a last entry.
 func bucket(ids []int32, count int) (order, starts []int) {
-	order = pages.Make[int](len(ids))
+	order = make([]int, len(ids))
 	starts = startsOf(tally(ids, count))
 	next := slices.Clone(starts)
 	for row, id := range ids {

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"edmlab/internal/parallel"
-	"edmlab/pkg/internal/pages"
 	"edmlab/pkg/internal/slice"
 )
 
@@ -146,11 +145,11 @@ func (d *Frame) Sort(keys ...Order) (*Frame, error) {
 
 // orderOfFloats spares a lone key the cost of ranks.
 func orderOfFloats(values []float64, descending bool) []int {
-	entries := pages.Make[keyedRow](len(values))
+	entries := make([]keyedRow, len(values))
 	flip := -uint64(bit(descending))
 	eachRun(len(values), func(from, to int) { keyRows(entries[from:to], values, from, flip) })
 	sortByKey(entries)
-	order := pages.Make[int](len(entries))
+	order := make([]int, len(entries))
 	eachRun(len(order), func(from, to int) {
 		for i := from; i < to; i++ {
 			order[i] = int(entries[i].row)

@@ -11,7 +11,6 @@ import (
 	"edmlab/internal/parallel"
 	"edmlab/pkg/internal/cells"
 	"edmlab/pkg/internal/intern"
-	"edmlab/pkg/internal/pages"
 )
 
 const (
@@ -136,30 +135,22 @@ func (g *gathering) resize(capacity int) {
 	g.growing.Lock()
 	defer g.growing.Unlock()
 	g.capacity = capacity
-	plain := 0
-	for _, c := range g.columns {
-		if c.mark != 0 {
-			plain++
-		}
-	}
-	// One allocation for all the columns is long enough for huge pages.
-	floats, codes := pages.Make[float64](plain*capacity), pages.Make[int32]((len(g.columns)-plain)*capacity)
 	for _, c := range g.columns {
 		if c.person {
-			c.texts, _ = moved(c.texts, pages.Make[string](capacity), capacity)
+			c.texts = resized(c.texts, capacity)
 		}
 		if c.mark == 0 {
-			c.codes, codes = moved(c.codes, codes, capacity)
+			c.codes = resized(c.codes, capacity)
 		} else {
-			c.floats, floats = moved(c.floats, floats, capacity)
+			c.floats = resized(c.floats, capacity)
 		}
 	}
 }
 
-// moved copies values to the first length places of room.
-func moved[T any](values, room []T, length int) (longer, roomLeft []T) {
+func resized[T any](values []T, length int) []T {
+	room := make([]T, length)
 	copy(room, values)
-	return room[:length:length], room[length:]
+	return room
 }
 
 func (g *gathering) store(worker int, b *cells.Block) error {

@@ -10,7 +10,6 @@ import (
 
 	"edmlab/pkg/frame"
 	"edmlab/pkg/internal/cells"
-	"edmlab/pkg/internal/pages"
 )
 
 // conventions is what a column, or a whole file, shows of how it was written.
@@ -324,7 +323,7 @@ func (c *spellings) spread(values []float64) []float64 {
 	if slices.Sort(markers); marked > 0 {
 		c.note("has %s marked %s, read as missing.", plural(marked, "cell"), listed(slices.Compact(markers)))
 	}
-	out := pages.Make[float64](len(c.codes))
+	out := make([]float64, len(c.codes))
 	for i, code := range c.codes {
 		out[i] = values[code]
 	}

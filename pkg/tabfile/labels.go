@@ -10,7 +10,6 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"edmlab/pkg/frame"
-	"edmlab/pkg/internal/pages"
 	"edmlab/pkg/internal/slice"
 )
 
@@ -50,7 +49,7 @@ func (c *spellings) asText() *frame.Column {
 	if countsUp(c.codes) {
 		return frame.Texts(c.name, slices.Clip(c.texts[:len(c.codes)]))
 	}
-	texts := pages.Make[string](len(c.codes))
+	texts := make([]string, len(c.codes))
 	for i, code := range c.codes {
 		texts[i] = c.texts[code]
 	}

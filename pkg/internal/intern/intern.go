@@ -7,8 +7,6 @@ import (
 	"hash/maphash"
 	"math/bits"
 	"slices"
-
-	"edmlab/pkg/internal/pages"
 )
 
 // Dictionary numbers the distinct cells that it meets, from 0. The zero value is
@@ -127,7 +125,7 @@ func (d *Dictionary) slotFor(key key, cell []byte) *slot {
 
 func (d *Dictionary) grow() {
 	old := d.slots
-	d.slots = pages.Make[slot](max(128, 2*len(old)))
+	d.slots = make([]slot, max(128, 2*len(old)))
 	for _, s := range old {
 		if s.next != 0 {
 			at := d.home(s.key)
@@ -171,7 +169,7 @@ func (d *Dictionary) Codes(data []byte, ends []uint32, step int, out []int32) {
 
 // Strings returns every cell, by code.
 func (d *Dictionary) Strings() []string {
-	texts, shared, start := pages.Make[string](d.Len()), string(d.text), 0
+	texts, shared, start := make([]string, d.Len()), string(d.text), 0
 	for code, end := range d.ends {
 		texts[code], start = shared[start:end], end
 	}

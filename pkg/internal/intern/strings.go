@@ -5,7 +5,6 @@ import (
 	"unsafe"
 
 	"edmlab/internal/parallel"
-	"edmlab/pkg/internal/pages"
 )
 
 // stretch is how many values a core looks up at a time.
@@ -13,14 +12,14 @@ const stretch = 1 << 13
 
 // Number returns codes for the distinct values as they first appear, with -1 for "".
 func Number(values []string) (codes []int32, distinct []string) {
-	codes = pages.Make[int32](len(values))
+	codes = make([]int32, len(values))
 	return codes, numbered(values, codes).Strings()[1:]
 }
 
 // Match returns codes for sought and then for known, which are numbered as by
 // [Number]. A sought value that is not among them gets -1.
 func Match(sought, known []string) (codes []int32, distinct []string) {
-	codes = pages.Make[int32](len(sought) + len(known))
+	codes = make([]int32, len(sought)+len(known))
 	d := numbered(known, codes[len(sought):])
 	d.lookUp(sought, codes)
 	return codes, d.Strings()[1:]

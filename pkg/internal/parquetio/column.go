@@ -15,7 +15,6 @@ import (
 	"github.com/parquet-go/parquet-go/format"
 
 	"edmlab/pkg/frame"
-	"edmlab/pkg/internal/pages"
 )
 
 // columnReader reads a column a page at a time.
@@ -172,7 +171,7 @@ type decoder[T any] struct {
 }
 
 func (d *decoder[T]) read(r *columnReader, rows int) ([]T, error) {
-	values := pages.Make[T](rows)[:0]
+	values := make([]T, 0, rows)
 	for len(values) < rows {
 		if len(d.left) == 0 {
 			page, err := r.nextPage()
