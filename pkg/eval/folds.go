@@ -222,7 +222,10 @@ func (h HoldOut) Split(d *frame.Frame, target string) (*Plan, error) {
 func heldOutOf(n int, share float64) int { return max(1, min(n-1, int(math.Round(share*float64(n))))) }
 
 // Sets are the two sides of a split.
-type Sets struct{ Train, Test *frame.Frame }
+type Sets struct {
+	Train, Test *frame.Frame
+	Students    []int32 // of the rows of Test, as in [Scored]
+}
 
 // Sets returns the training and test rows as frames, without Group.
 func (h HoldOut) Sets(d *frame.Frame, target string) (Sets, error) {
@@ -230,7 +233,7 @@ func (h HoldOut) Sets(d *frame.Frame, target string) (Sets, error) {
 	if err != nil {
 		return Sets{}, err
 	}
-	return plan.Folds[0].sets(inputs), nil
+	return plan.Folds[0].groupedSets(inputs, d, target, h.Group)
 }
 
 // prepare returns the folds and the columns of d that a model may see.

@@ -47,7 +47,10 @@ func (s *Screening) Partition(folds, trialRows int, seed uint64) (*Partition, er
 	if err != nil {
 		return nil, err
 	}
-	p := &Partition{Sets: held.sets(inputs), grouped: trial, group: s.Group, target: s.target}
+	p := &Partition{grouped: trial, group: s.Group, target: s.target}
+	if p.Sets, err = held.groupedSets(inputs, s.Clean, s.target, s.Group); err != nil {
+		return nil, err
+	}
 	if p.Trial, p.Folds, err = p.cut(folds, 1, seed); err != nil {
 		return nil, fmt.Errorf("with a quarter of the rows set aside for testing, %w", err)
 	}
@@ -128,7 +131,24 @@ func sample(d *frame.Frame, target string, size int, seed uint64) (*frame.Frame,
 // to repeat on them all.
 func (p *Partition) Fold(i int) Sets { return p.Folds.Folds[i].sets(p.Trial) }
 
-func (f Fold) sets(d *frame.Frame) Sets { return Sets{d.Take(f.Train), d.Take(f.Test)} }
+func (f Fold) sets(d *frame.Frame) Sets { return Sets{Train: d.Take(f.Train), Test: d.Take(f.Test)} }
+
+// groupedSets cuts inputs, and finds the students by the column group of d.
+func (f Fold) groupedSets(inputs, d *frame.Frame, target, group string) (Sets, error) {
+	s := f.sets(inputs)
+	if group == "" {
+		return s, nil
+	}
+	students, err := readGroups(d, target, group, 1)
+	numbers := make([]int32, d.Len())
+	for number, rows := range students.rows {
+		for _, row := range rows {
+			numbers[row] = int32(number)
+		}
+	}
+	s.Students = slice.Pick(numbers, f.Test)
+	return s, err
+}
 
 // Try fits learner on Train and scores Test.
 func (s Sets) Try(learner learn.Learner, target string) (*Scored, error) {
@@ -136,5 +156,14 @@ func (s Sets) Try(learner learn.Learner, target string) (*Scored, error) {
 	if err != nil {
 		return nil, err
 	}
-	return Score(model, s.Test, target)
+	return s.Score(model, target)
+}
+
+// Score scores Test with a model that was fitted on Train.
+func (s Sets) Score(model learn.Model, target string) (*Scored, error) {
+	scored, err := Score(model, s.Test, target)
+	if err == nil {
+		scored.Students = s.Students
+	}
+	return scored, err
 }

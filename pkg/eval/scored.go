@@ -19,6 +19,8 @@ import (
 // Scored holds predictions beside what really happened.
 type Scored struct {
 	Rows []int // where each row stands in the frame that was scored or split
+	// Students numbers the student of each row, for intervals and tests. Nil makes each row one.
+	Students []int32
 
 	Classes []string    // nil for a number target
 	Actual  []int32     // each row's place in Classes
@@ -123,7 +125,7 @@ func (s *Scored) Len() int { return len(s.Rows) }
 
 // Take returns the rows at the given places, such as those of one group.
 func (s *Scored) Take(places []int) *Scored {
-	taken := &Scored{Rows: take(s.Rows, places), Classes: s.Classes, Actual: take(s.Actual, places),
+	taken := &Scored{Rows: take(s.Rows, places), Students: take(s.Students, places), Classes: s.Classes, Actual: take(s.Actual, places),
 		Observed: take(s.Observed, places), Fitted: take(s.Fitted, places)}
 	for _, prob := range s.Prob {
 		taken.Prob = append(taken.Prob, slice.Pick(prob, places))
@@ -205,7 +207,7 @@ func (s *Scored) AUC() float64 { return definedMean(slice.Map(s.oneAgainstRest()
 // AUCInterval gives DeLong's 95% interval for AUC. It is NaN unless every class
 // has two or more rows.
 func (s *Scored) AUCInterval() (lower, upper float64) {
-	_, lower, upper, _ = stats.DeLongInterval(s.Actual, s.Prob)
+	_, lower, upper, _ = stats.DeLongInterval(s.Actual, s.Prob, s.Students...)
 	return lower, upper
 }
 
@@ -214,7 +216,7 @@ func (s *Scored) DeLong(other *Scored) (stats.Contrast, error) {
 	if !slices.Equal(s.Rows, other.Rows) || !slices.Equal(s.Actual, other.Actual) || !slices.Equal(s.Classes, other.Classes) {
 		return stats.Contrast{}, fmt.Errorf("DeLong's test needs two models' scores on the same rows")
 	}
-	return stats.DeLong(s.Actual, s.Prob, other.Prob)
+	return stats.DeLong(s.Actual, s.Prob, other.Prob, s.Students...)
 }
 
 // HandTill is Hand and Till's AUC: the mean over ordered pairs of classes of

@@ -110,6 +110,21 @@ func TestTheAdviceForARareClassWorks(t *testing.T) {
 	}
 }
 
+func TestCopiesOfATestRowDoNotNarrowItsInterval(t *testing.T) {
+	d := withStudents(learntest.Students(200, 3, 0, 1).Take(slice.Map(slice.UpTo(600), func(i int) int { return i / 3 })))
+	p := testenv.Must(testenv.Must(Screen{}.Run(d, outcome)).Partition(3, 0, 1))
+	a, b := testenv.Must(p.Try(forest.Forest{Trees: 5}, outcome)), testenv.Must(p.Try(forest.Forest{Trees: 2}, outcome))
+	firsts := slice.Map(slice.UpTo(a.Len()/3), func(i int) int { return 3 * i })
+	plainA, plainB := a.Take(firsts), b.Take(firsts)
+	plainA.Students = nil
+	got, _ := a.AUCInterval()
+	want, _ := plainA.AUCInterval()
+	gotSE, wantSE := testenv.Must(a.DeLong(b)).SE, testenv.Must(plainA.DeLong(plainB)).SE
+	if !(math.Abs(got-want) < 1e-12 && math.Abs(gotSE-wantSE) < 1e-12) {
+		t.Errorf("lower bound %v, want %v; error of a difference %v, want %v", got, want, gotSE, wantSE)
+	}
+}
+
 // A forest that meets a student twice scores about 1 on these columns of noise.
 func TestRepeatedStudentsOfNoiseScoreOneHalfWhateverNamesThem(t *testing.T) {
 	const students, each = 200, 4

@@ -206,5 +206,5 @@ func (s *stage) apply(target string) (sets Sets, err error) {
 		return Sets{}, err
 	}
 	test, err := inputs.With(actual)
-	return Sets{train, test}, err
+	return Sets{Train: train, Test: test}, err
 }

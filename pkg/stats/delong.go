@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
@@ -56,7 +57,10 @@ func CorrectedT(a, b []float64, testToTrain float64) (Contrast, error) {
 // holds each row's class, counted from 0, and a[k][i] is the first model's
 // score for class k on row i. With two classes this is DeLong's test. With more
 // it applies the same placement values to the mean of the one-against-rest AUCs.
-func DeLong(actual []int32, a, b [][]float64) (Contrast, error) {
+//
+// If rows repeat students, students numbers each row's, and the variance is
+// Obuchowski's for clustered rows.
+func DeLong(actual []int32, a, b [][]float64, students ...int32) (Contrast, error) {
 	if len(a) != len(b) {
 		return Contrast{}, fmt.Errorf("one model scores %d classes and the other %d", len(a), len(b))
 	}
@@ -69,17 +73,25 @@ func DeLong(actual []int32, a, b [][]float64) (Contrast, error) {
 		return Contrast{}, errB
 	}
 	floats.Sub(sharesA, sharesB)
-	return newContrast(areaA-areaB, placementSE(actual, len(a), sharesA), 0), nil
+	se, err := placementSE(actual, len(a), sharesA, students)
+	if err != nil {
+		return Contrast{}, err
+	}
+	return newContrast(areaA-areaB, se, 0), nil
 }
 
 // DeLongInterval returns the mean one-against-rest AUC of scores, laid out as
 // for DeLong, and its 95% interval cut to the range 0 to 1.
-func DeLongInterval(actual []int32, scores [][]float64) (auc, lower, upper float64, err error) {
+func DeLongInterval(actual []int32, scores [][]float64, students ...int32) (auc, lower, upper float64, err error) {
 	auc, shares, err := placements(actual, scores)
 	if err != nil {
 		return math.NaN(), math.NaN(), math.NaN(), err
 	}
-	c := newContrast(auc, placementSE(actual, len(scores), shares), 0)
+	se, err := placementSE(actual, len(scores), shares, students)
+	if err != nil {
+		return auc, math.NaN(), math.NaN(), err
+	}
+	c := newContrast(auc, se, 0)
 	return auc, max(0, c.Lower), min(1, c.Upper), nil
 }
 
@@ -126,7 +138,10 @@ func placements(actual []int32, scores [][]float64) (auc float64, shares []float
 	return auc, shares, nil
 }
 
-func placementSE(actual []int32, classes int, shares []float64) float64 {
+func placementSE(actual []int32, classes int, shares []float64, students []int32) (float64, error) {
+	if len(students) > 0 {
+		return clusteredSE(actual, classes, shares, students)
+	}
 	byClass := make([][]float64, classes)
 	for i, class := range actual {
 		byClass[class] = append(byClass[class], shares[i])
@@ -135,5 +150,27 @@ func placementSE(actual []int32, classes int, shares []float64) float64 {
 	for _, of := range byClass {
 		variance += float64(len(of)) * stat.Variance(of, nil)
 	}
-	return math.Sqrt(variance)
+	return math.Sqrt(variance), nil
+}
+
+func clusteredSE(actual []int32, classes int, shares []float64, students []int32) (float64, error) {
+	if len(students) != len(actual) || slices.Min(students) < 0 {
+		return 0, fmt.Errorf("each of the %d rows needs a student's number, from 0", len(actual))
+	}
+	totals, rows, members := make([]float64, classes), make([]float64, classes), make([]float64, classes)
+	seen := map[[2]int32]bool{}
+	for i, class := range actual {
+		totals[class], rows[class] = totals[class]+shares[i], rows[class]+1
+		if key := [2]int32{class, students[i]}; !seen[key] {
+			seen[key], members[class] = true, members[class]+1
+		}
+	}
+	if slices.Min(members) < 2 {
+		return 0, errors.New("the variance of an AUC needs two or more students of every class")
+	}
+	sums := make([]float64, slices.Max(students)+1)
+	for i, class := range actual {
+		sums[students[i]] += (shares[i] - totals[class]/rows[class]) * math.Sqrt(members[class]/(members[class]-1))
+	}
+	return floats.Norm(sums, 2), nil
 }
