@@ -95,6 +95,9 @@ func (c *Cell) parse(opening, code string, part span, closing string) (*ast.File
 	if list, ok := errors.AsType[scanner.ErrorList](err); ok {
 		offset := list[0].Pos.Offset - len(opening) + part.start
 		message := list[0].Msg
+		if message == "expected 1 expression" {
+			message += ": to show several values, write nb.Show(a, b)"
+		}
 		if end := len(strings.TrimRight(code[:part.end], " \t\r\n")); offset > part.end {
 			offset, message = end, "the cell ends too soon: is a bracket or a value missing?"
 		}

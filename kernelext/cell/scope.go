@@ -134,7 +134,9 @@ func oldestFirst(decls []*Decl) []*Decl {
 	return slices.Compact(decls)
 }
 
-func (s Scope) isField(r ref) bool { return r.field && s.fields[r.name] }
+func (s Scope) isField(r ref) bool {
+	return r.keyIn != nil && s.fields[r.name] && !s.isIndexed(*r.keyIn)
+}
 
 // target returns the declaration that a reference in d means, or nil for a
 // package, a predeclared name or a mistake.

@@ -37,11 +37,22 @@ func (in Input) Changed(dir string, getenv func(string) string) bool {
 	if in.Kind == Environment {
 		return getenv(in.Name) != in.Stamp
 	}
-	name := in.Name
-	if !filepath.IsAbs(name) {
-		name = filepath.Join(dir, name)
+	return stampFile(resolve(dir, in.Name), in.Kind) != in.Stamp
+}
+
+// Accept makes the input stand for the file as it is now, if it is one of those named.
+func (in *Input) Accept(dir string, names []string) {
+	path := resolve(dir, in.Name)
+	if in.Kind != Environment && slices.ContainsFunc(names, func(name string) bool { return resolve(dir, name) == path }) {
+		in.Stamp = stampFile(path, in.Kind)
 	}
-	return stampFile(name, in.Kind) != in.Stamp
+}
+
+func resolve(dir, name string) string {
+	if filepath.IsAbs(name) {
+		return name
+	}
+	return filepath.Join(dir, name)
 }
 
 // Files up to this size are compared by content, because an edit may keep both
@@ -92,8 +103,8 @@ type watcher struct {
 	moved   bool              // the working directory has changed
 }
 
-// watch returns what run looks at, apart from the files that it writes.
-func (w *watcher) watch(run func()) []Input {
+// watch records the files that run writes, and whatever else it looks at.
+func (w *watcher) watch(run func()) (record Record) {
 	w.mutex.Lock()
 	w.files, w.env, w.written = map[string]Input{}, map[string]Input{}, map[string]string{}
 	w.mutex.Unlock()
@@ -105,11 +116,12 @@ func (w *watcher) watch(run func()) []Input {
 	for name, before := range written {
 		if stampFile(name, Status) != before {
 			delete(files, name)
+			record.Written = append(record.Written, name)
 		}
 	}
-	inputs := slices.AppendSeq(slices.Collect(maps.Values(files)), maps.Values(env))
-	slices.SortFunc(inputs, func(a, b Input) int { return strings.Compare(a.Name, b.Name) })
-	return inputs
+	record.Inputs = slices.AppendSeq(slices.Collect(maps.Values(files)), maps.Values(env))
+	slices.SortFunc(record.Inputs, func(a, b Input) int { return strings.Compare(a.Name, b.Name) })
+	return record
 }
 
 func (w *watcher) Getenv(key string) {
@@ -150,19 +162,19 @@ func (w *watcher) Chdir(string) {
 	w.moved = true
 }
 
-func (w *watcher) Stat(name string) { w.see(name, Status, false) }
+func (w *watcher) Stat(name string) { w.see(name, Status, calledBy("os.Rename", "os.MkdirAll")) }
 
-func (w *watcher) Open(name string) { w.see(name, Content, !openedToRead()) }
+func (w *watcher) Open(name string) { w.see(name, Content, !calledBy("os.Open", "os.openDir")) }
 
-// openedToRead reports whether os.Open or its like called the logger. The hook
-// does not give the flags of os.OpenFile.
-func openedToRead() bool {
+// calledBy reports whether one of some functions called the logger. The hook
+// does not say whether a file is about to be read or written.
+func calledBy(functions ...string) bool {
 	var callers [6]uintptr
 	frames := runtime.CallersFrames(callers[:runtime.Callers(3, callers[:])])
 	for more := true; more; {
 		var frame runtime.Frame
 		frame, more = frames.Next()
-		if frame.Function == "os.Open" || frame.Function == "os.openDir" {
+		if slices.Contains(functions, frame.Function) {
 			return true
 		}
 	}
@@ -212,8 +224,8 @@ func (w *watcher) see(name string, kind InputKind, mayWrite bool) {
 
 // absolute avoids os.Getwd, which would call the logger.
 func absolute(name string) string {
-	if dir, err := syscall.Getwd(); err == nil && !filepath.IsAbs(name) {
-		return filepath.Join(dir, name)
+	if dir, err := syscall.Getwd(); err == nil {
+		return resolve(dir, name)
 	}
 	return name
 }

@@ -1,6 +1,7 @@
 package keep
 
 import (
+	"os"
 	"reflect"
 	"slices"
 	"strconv"
@@ -130,6 +131,7 @@ type (
 
 var (
 	byteLayout   = layoutOf(reflect.TypeFor[byte]())
+	fileType     = reflect.TypeFor[os.File]()
 	locationType = reflect.TypeFor[*time.Location]()
 )
 

@@ -88,7 +88,7 @@ func carryOut(steps Steps) {
 		case Load:
 			memory.load(action.Step)
 		case Redo, Repeat:
-			memory.redo(action.Step, action.Do == Redo)
+			memory.redo(action)
 		case Observe:
 			leave(action.Step, memory.observe(action.Step))
 		case Compute:

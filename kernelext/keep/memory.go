@@ -35,10 +35,12 @@ type values struct {
 func newMemory(steps Steps, plan Plan) *memory {
 	m := &memory{steps: steps, plan: plan, values: map[int]*values{}}
 	for _, action := range plan.Actions {
-		switch action.Do {
-		case Compute:
+		switch {
+		case action.Do == Compute:
 			m.computes, m.hashed = true, math.MaxInt
-		case Observe:
+		case action.Undo:
+			m.hashed = math.MaxInt
+		case action.Do == Observe:
 			m.hashed = max(m.hashed, 4<<20) // a hint to the user is not worth a wait
 		}
 	}
@@ -74,10 +76,11 @@ func (m *memory) adopt(id int, v *values) {
 
 // redo runs a step for its variables that were not kept. The others keep the
 // values that the user has seen, which a random step would not repeat.
-func (m *memory) redo(id int, anyKept bool) {
+func (m *memory) redo(action Action) {
+	id := action.Step
 	variables := m.steps[id].Variables
 	v := &values{name: variables[0].Name, kept: make([]bool, len(variables))}
-	if anyKept {
+	if action.Do == Redo {
 		v = m.load(id)
 	}
 	before := make([]reflect.Value, len(variables))
@@ -86,6 +89,9 @@ func (m *memory) redo(id int, anyKept bool) {
 		before[i] = reflect.New(value.Type()).Elem()
 		before[i].Set(value)
 		value.SetZero()
+	}
+	if action.Undo {
+		defer m.reloadChanged(m.intact(id))
 	}
 	m.run(id)
 	var unkept []*survey
@@ -98,6 +104,40 @@ func (m *memory) redo(id int, anyKept bool) {
 	}
 	v.setUnkept(unkept)
 	m.adopt(id, v)
+}
+
+// intact returns the steps, other than one, whose values still match their files.
+func (m *memory) intact(except int) []int {
+	var ids []int
+	for id, v := range m.values {
+		if id != except && slices.Contains(v.kept, true) && m.fingerprint(v) == v.saved {
+			ids = append(ids, id)
+		}
+	}
+	return ids
+}
+
+// reloadChanged restores those of some steps' values that have changed, and
+// those that may point into them. It uses new memory, so a value that was made
+// from the changed ones stays as it is.
+func (m *memory) reloadChanged(ids []int) {
+	changed := func(id int) bool {
+		return slices.Contains(ids, id) && m.fingerprint(m.values[id]) != m.values[id].saved
+	}
+	old := map[int]*values{}
+	for _, id := range ids {
+		if changed(id) || slices.ContainsFunc(m.plan.Uses[id], changed) {
+			old[id] = m.values[id]
+		}
+	}
+	for id := range old {
+		delete(m.values, id)
+	}
+	for id, before := range old {
+		v := m.load(id)
+		v.unkept, v.stateful = before.unkept, before.stateful
+		m.adopt(id, v)
+	}
 }
 
 func (v *values) setUnkept(surveys []*survey) {
@@ -125,7 +165,7 @@ func (m *memory) observe(id int) Record {
 			before[source] = source.latest
 		}
 	}
-	record := Record{Inputs: inputs.watch(func() { m.run(id) })}
+	record := inputs.watch(func() { m.run(id) })
 	for i, source := range m.sources(id) {
 		if source != nil && (source.latest != before[source] || source.stateful && !m.steps[id].Statements) {
 			record.Changed = append(record.Changed, m.plan.Uses[id][i])
@@ -151,6 +191,11 @@ func (m *memory) compute(id int) Record {
 	m.adopt(id, m.keep(id, surveys, sources))
 	for i, s := range surveys {
 		description := s.describe(step.Variables[i].Name)
+		for _, name := range s.openFiles {
+			if slices.Contains(record.Written, name) {
+				description.Writing = name
+			}
+		}
 		if err, ok := step.Variables[i].Pointer.(*error); ok && *err != nil {
 			description.Error = fmt.Sprint(*err)
 		}

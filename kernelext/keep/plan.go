@@ -38,6 +38,7 @@ type Action struct {
 	Do    Verb
 	Step  int
 	Quiet bool // its output has been seen before
+	Undo  bool // Redo and Repeat take back its changes to other steps' variables
 }
 
 // Verb says what an Action does.
@@ -66,7 +67,8 @@ const (
 type Record struct {
 	Variables []Description
 	Inputs    []Input
-	Changed   []int // the steps whose variables it changed, or may have
+	Written   []string // the files that it wrote
+	Changed   []int    // the steps whose variables it changed, or may have
 }
 
 // Description describes a variable.
@@ -74,6 +76,7 @@ type Description struct {
 	Name, Type string
 	Bytes      int64
 	Unkept     string   // why it could not be kept, or ""
+	Writing    string   // a file that the step wrote and that the variable holds open
 	Columns    []string // of a data frame
 	Error      string   // the message in a variable of type error
 }

@@ -2,6 +2,8 @@ package keep
 
 import (
 	"cmp"
+	"os"
+	"path/filepath"
 	"reflect"
 	"slices"
 	"sort"
@@ -99,13 +101,14 @@ func (g *graph) merge() bool {
 // it was computed from.
 type survey struct {
 	graph
-	typ      reflect.Type
-	siblings graph // the variables of the same step
-	sources  []*values
-	unkept   string // why it cannot be kept
-	stateful bool   // using it may change it in ways that cannot be seen
-	text     int64  // bytes in strings
-	columns  []string
+	typ       reflect.Type
+	siblings  graph // the variables of the same step
+	sources   []*values
+	unkept    string // why it cannot be kept
+	stateful  bool   // using it may change it in ways that cannot be seen
+	text      int64  // bytes in strings
+	columns   []string
+	openFiles []string
 
 	seen    map[visit]int
 	named   map[reflect.Type]bool
@@ -219,11 +222,19 @@ func (s *survey) visitSlots(base unsafe.Pointer, l *layout, inFrame bool) {
 		case opaqueSlot:
 			if !isZero(p, slot.size) {
 				s.refuse("it holds " + slot.what)
+				if slot.typ == fileType && isOpen((*os.File)(p)) {
+					s.openFiles = append(s.openFiles, filepath.Clean((*os.File)(p).Name()))
+				}
 				// A function is only code, unless it is a closure.
 				s.stateful = s.stateful || slot.typ.Kind() != reflect.Func || onHeap(*(*unsafe.Pointer)(p))
 			}
 		}
 	}
+}
+
+func isOpen(file *os.File) bool {
+	raw, err := file.SyscallConn()
+	return err == nil && raw.Control(func(uintptr) {}) == nil
 }
 
 func (s *survey) visitPointer(slot *slot, target unsafe.Pointer, inFrame bool) {

@@ -8,7 +8,6 @@ import (
 	"text/tabwriter"
 
 	"edmlab/kernelext/cell"
-	"edmlab/kernelext/keep"
 )
 
 func (s *Session) listDeclarations() Display {
@@ -38,7 +37,7 @@ func (s *Session) listVariables() Display {
 			continue
 		}
 		row := []string{name, "", "", strconv.Itoa(d.Cell()), "no: it was not finished"}
-		if v, ok := s.description(name); ok {
+		if v, ok := s.description(cell.Use{Decl: d, Name: name}); ok {
 			row[1], row[2], row[4] = strings.ReplaceAll(v.Type, "main.", ""), byteSize(v.Bytes), "yes"
 			if v.Unkept != "" {
 				row[4] = "no: " + v.Unkept
@@ -47,17 +46,6 @@ func (s *Session) listVariables() Display {
 		rows = append(rows, row)
 	}
 	return table(rows)
-}
-
-func (s *Session) description(name string) (keep.Description, bool) {
-	if k := s.kept[s.scope.Owner(name)]; k != nil {
-		for _, v := range k.Variables {
-			if v.Name == name {
-				return v, true
-			}
-		}
-	}
-	return keep.Description{}, false
 }
 
 func byteSize(bytes int64) string {

@@ -40,7 +40,20 @@ func (p *planner) noteChanges(d *cell.Decl, record keep.Record) {
 		}
 	}
 	suspects = slices.DeleteFunc(suspects, func(name string) bool { return p.scope.Owner(name) == d })
-	if len(suspects) > 0 {
-		p.job.note("A change to %s lasts until the end of this cell. To keep it, declare the variable again: %s := …", strings.Join(suspects, " or "), suspects[0])
+	if len(suspects) == 0 {
+		return
+	}
+	which, example := strings.Join(suspects, " or "), suspects[0]
+	if len(suspects) > 3 {
+		which, example = "an earlier cell's variable", "name"
+	}
+	p.job.note("A change to %s lasts until the end of this cell. To keep it, declare the variable again: %s := …", which, example)
+}
+
+// noteUndeclared explains a failure that comes from writing x = 1 for x := 1.
+func (j *job) noteUndeclared(failure *Error) {
+	name, undefined := strings.CutPrefix(failure.Message, "undefined: ")
+	if undefined && slices.ContainsFunc(j.parsed.Decls, func(d *cell.Decl) bool { return slices.Contains(d.Changed(), name) }) {
+		j.note("To make a new variable, write %s := …", name)
 	}
 }

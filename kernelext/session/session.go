@@ -225,6 +225,7 @@ func (s *Session) execute(ctx context.Context, j *job, later []*job) error {
 	if changed := s.module.Refresh(); changed || s.ready == nil || !slices.Contains(s.ready.jobs, j) {
 		var err error
 		if s.ready, err = s.compile(ctx, j, later); err != nil {
+			j.noteUndeclared(describe(j.Number, err))
 			return err
 		}
 	}

@@ -204,6 +204,9 @@ func (s *Session) runJob(ctx context.Context, j *job, e *executable) error {
 	if err != nil {
 		return err
 	}
+	if err := p.refuseToReopen(order); err != nil {
+		return err
+	}
 	isOld := func(d *cell.Decl) bool { return d.HasValues() && !slices.Contains(own, d) }
 	for i, d := range order {
 		if !slices.ContainsFunc(order[i:], func(d *cell.Decl) bool { return isOld(d) && p.stale(d) != "" }) {
@@ -229,6 +232,32 @@ func (s *Session) runJob(ctx context.Context, j *job, e *executable) error {
 		p.noteSurprises(own)
 	}
 	return err
+}
+
+// refuseToReopen fails a cell that uses a file which earlier statements left
+// open for writing. Running os.Create again would empty it.
+func (p *planner) refuseToReopen(decls []*cell.Decl) error {
+	for _, d := range decls {
+		for _, use := range p.usesOf(d) {
+			if v, _ := p.description(use); v.Writing != "" && use.Decl.Kind == cell.Statements {
+				return &cell.Problem{Cell: d.Cell(), Line: d.Line(), Message: fmt.Sprintf(
+					"%s was writing %s, which was closed when cell %d ended: open, write and close a file in one cell", use.Name, v.Writing, use.Decl.Cell())}
+			}
+		}
+	}
+	return nil
+}
+
+// description returns what is known of a variable, if it has been computed.
+func (s *Session) description(use cell.Use) (keep.Description, bool) {
+	if k := s.kept[use.Decl]; k != nil {
+		for _, v := range k.Variables {
+			if v.Name == use.Name {
+				return v, true
+			}
+		}
+	}
+	return keep.Description{}, false
 }
 
 // inTurn puts steps in the order of a Go program: variables, init functions, main.
@@ -275,8 +304,10 @@ func (p *planner) run(ctx context.Context, steps []*cell.Decl, quiet bool) error
 		for _, use := range p.usesOf(d) {
 			add(use.Decl, p.verbFor(use, steps))
 		}
-		silent := quiet || (verb == keep.Redo || verb == keep.Repeat) && !slices.Contains(p.everywhere, d) || !slices.Contains(steps, d) && verb == keep.Run
-		plan.Actions = append(plan.Actions, keep.Action{Do: verb, Step: d.ID, Quiet: silent})
+		again := verb == keep.Redo || verb == keep.Repeat
+		undo := again && d.Kind == cell.Statements && len(p.kept[d].Changed) > 0
+		silent := quiet || again && !slices.Contains(p.everywhere, d) || !slices.Contains(steps, d) && verb == keep.Run
+		plan.Actions = append(plan.Actions, keep.Action{Do: verb, Step: d.ID, Quiet: silent, Undo: undo})
 		if verb == keep.Compute {
 			computed = append(computed, d)
 		}
@@ -323,19 +354,18 @@ func (p *planner) verbFor(use cell.Use, steps []*cell.Decl) keep.Verb {
 	case k == nil || slices.Contains(steps, d):
 		return keep.Compute
 	}
-	for _, v := range k.Variables {
-		if v.Name == use.Name && v.Unkept != "" {
-			if !k.noted {
-				p.job.note("%s is computed again in each cell that uses it, because %s.", v.Name, v.Unkept)
-			}
-			k.noted = true
-			if slices.ContainsFunc(k.Variables, func(v keep.Description) bool { return v.Unkept == "" }) {
-				return keep.Redo
-			}
-			return keep.Repeat
-		}
+	v, _ := p.description(use)
+	if v.Unkept == "" {
+		return keep.Load
 	}
-	return keep.Load
+	if !k.noted {
+		p.job.note("%s is computed again in each cell that uses it, because %s.", v.Name, v.Unkept)
+	}
+	k.noted = true
+	if slices.ContainsFunc(k.Variables, func(v keep.Description) bool { return v.Unkept == "" }) {
+		return keep.Redo
+	}
+	return keep.Repeat
 }
 
 // collect takes up the records that a process left, even one that then failed.
@@ -349,6 +379,20 @@ func (p *planner) collect(computed []*cell.Decl) {
 		p.kept[d] = k
 		k.origin = p.originOf(d)
 		k.version = digest(k.code, k.libraries, k.values, p.contents(d, k))
+		p.acceptWrites(d, record.Written)
+	}
+}
+
+// acceptWrites lets the values that d came from stand although d overwrote
+// their files. Otherwise each use of d would apply its change to them once more.
+func (p *planner) acceptWrites(d *cell.Decl, written []string) {
+	sources, _ := p.order(d)
+	for _, source := range sources {
+		if k := p.kept[source]; k != nil {
+			for i := range k.Inputs {
+				k.Inputs[i].Accept(p.dir, written)
+			}
+		}
 	}
 }
 

@@ -146,3 +146,48 @@ before := score(models, students)`, ""},
 		t.Errorf("a column's name completes from %d as %v", start, choices)
 	}
 }
+
+func TestRunningStatementsAgainDoesNotRepeatTheirChanges(t *testing.T) {
+	t.Parallel()
+	open(t, session.Options{}).play(
+		step{"x, xs := 1, []int{3, 1, 2}", ""},
+		step{"alias := xs", ""},
+		step{"x = 5\nslices.Sort(xs)\nfirst := func(s []int) func() int { return func() int { return s[0] } }(xs)", "[A change to x lasts…]"},
+		step{"fmt.Println(alias, first(), x, xs)", "[first is computed again…]\n[3 1 2] 1 1 [3 1 2]"},
+		step{"%%\nalias[0] = 7\nfmt.Println(first(), x, xs)", "1 1 [7 1 2]"},
+		step{"all := append(xs[:1:1], x, first())", ""},
+		step{"fmt.Println(all)", "[3 1 1]"},
+	)
+}
+
+func TestACellsOwnWritingDoesNotRunItAgain(t *testing.T) {
+	t.Parallel()
+	n := open(t, session.Options{})
+	n.write("a", "1")
+	n.write("b", "2")
+	n.play(
+		step{"a, _ := os.ReadFile(\"a\")\nb, _ := os.ReadFile(\"b\")", ""},
+		step{`more := string(a) + string(b)
+os.WriteFile("a", []byte(more), 0o600)
+os.MkdirAll("new/folder", 0o700)
+os.WriteFile("new/b", []byte(more), 0o600)
+if runtime.GOOS != "windows" { os.Rename("new/b", "b") }`, ""},
+		step{"more", "= 12"},
+		step{"rows, _ := os.Create(\"rows\")\nrows.WriteString(\"kept\")\ndone, _ := os.Create(\"done\")\ndone.Close()", ""},
+		step{"done.Name()", "[done is computed again…]\n= done"},
+		step{"rows.Close()", "CompileError at 6:1: rows was writing rows, which was closed when cell 4 ended…"},
+	)
+	n.write("a", "3")
+	n.play(step{"string(a)", "[Computing a, b again, because a has changed.]\n= 3"})
+}
+
+func TestAKeyIsAVariableInAMapAndAFieldInAStruct(t *testing.T) {
+	t.Parallel()
+	open(t, session.Options{}).play(
+		step{"type pupil struct{ name string }\ntype marks map[string]int\ntype years[T any] []map[string]T\nname := \"ann\"", ""},
+		step{"fmt.Println(marks{name: 1})", "map[ann:1]"},
+		step{"fmt.Println(years[int]{{name: 2}}, []pupil{{name: \"bo\"}})", "[map[ann:2]] [{bo}]"},
+		step{"total = 1", "[To make a new variable, write total := …]\nCompileError at 4:1: undefined: total"},
+		step{"name, name", "CompileError at 5:1: …nb.Show(a, b)"},
+	)
+}
