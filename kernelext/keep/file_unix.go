@@ -3,14 +3,19 @@
 package keep
 
 import (
+	"fmt"
 	"os"
-	"strconv"
+	"reflect"
 	"syscall"
 )
 
-// identity tells a file from another that was moved into its place.
+// identity tells a file from another that was moved into its place, or copied
+// over it with its time preserved.
 func identity(info os.FileInfo) string {
-	return strconv.FormatUint(uint64(info.Sys().(*syscall.Stat_t).Ino), 10) //nolint:unconvert // its type varies
+	status := info.Sys().(*syscall.Stat_t)
+	// Systems differ in what they call the time of the last change of status.
+	changed := reflect.ValueOf(*status).FieldByNameFunc(func(name string) bool { return name == "Ctim" || name == "Ctimespec" })
+	return fmt.Sprint(status.Ino, changed)
 }
 
 // mapFile returns a file's bytes, which may be changed without changing the file.

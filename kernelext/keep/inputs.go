@@ -40,6 +40,17 @@ func (in Input) Changed(dir string, getenv func(string) string) bool {
 	return stampFile(resolve(dir, in.Name), in.Kind) != in.Stamp
 }
 
+// String names the input for a message.
+func (in Input) String() string {
+	switch {
+	case in.Kind == Environment:
+		return "$" + in.Name
+	case in.Name == ".":
+		return "the working folder"
+	}
+	return in.Name
+}
+
 // Accept makes the input stand for the file as it is now, if it is one of those named.
 func (in *Input) Accept(dir string, names []string) {
 	path := resolve(dir, in.Name)

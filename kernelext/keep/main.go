@@ -6,6 +6,7 @@ import (
 	"os"
 	"runtime"
 	"runtime/debug"
+	"slices"
 	"time"
 )
 
@@ -77,14 +78,18 @@ func carryOut(steps Steps) {
 		startingGlobals = copyGlobals()
 	}
 	quiet := false
-	for _, action := range plan.Actions {
+	for i, action := range plan.Actions {
 		if action.Quiet != quiet && action.Do != Load {
 			quiet = action.Quiet
 			signal(map[bool]Signal{true: Quiet, false: Loud}[quiet], stdout, stderr)
 		}
 		switch action.Do {
 		case Run:
-			memory.run(action.Step)
+			if slices.ContainsFunc(plan.Actions[i:], func(a Action) bool { return a.Do == Compute }) {
+				memory.prepare(action.Step)
+			} else {
+				memory.run(action.Step)
+			}
 		case Load:
 			memory.load(action.Step)
 		case Redo, Repeat:

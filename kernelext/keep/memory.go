@@ -15,9 +15,10 @@ type memory struct {
 	steps    Steps
 	plan     Plan
 	values   map[int]*values
-	computes bool // the plan keeps something, so every change must be noticed
-	hashed   int  // how many bytes of each step's values are checked for changes
-	runs     int  // steps run so far
+	computes bool    // the plan keeps something, so every change must be noticed
+	hashed   int     // how many bytes of each step's values are checked for changes
+	runs     int     // steps run so far
+	prepared []Input // what the steps that ran for their effect looked at
 }
 
 // values are the variables of one step.
@@ -50,6 +51,11 @@ func newMemory(steps Steps, plan Plan) *memory {
 func (m *memory) run(id int) {
 	m.runs++
 	m.steps[id].run()
+}
+
+// prepare runs a step, such as an init function, on whose effects later values may depend.
+func (m *memory) prepare(id int) {
+	m.prepared = append(m.prepared, inputs.watch(func() { m.run(id) }).Inputs...)
 }
 
 // load restores a step's variables, and the earlier values that they point into.
@@ -177,6 +183,7 @@ func (m *memory) observe(id int) Record {
 // compute runs a step and keeps what it can.
 func (m *memory) compute(id int) Record {
 	step, record := m.steps[id], m.observe(id)
+	record.Inputs = append(record.Inputs, m.prepared...)
 	// A declaration that changes another variable has an effect beyond its own
 	// value, so it cannot be skipped. Statements' changes end with their cell.
 	sources, effect := m.sources(id), ""

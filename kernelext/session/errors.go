@@ -57,6 +57,8 @@ func describe(number int, err error) *Error {
 		return e
 	}
 	e.Name, e.Cell, e.Line, e.Message = "CompileError", found[0].Cell, found[0].Line, found[0].Message
+	// A variable's value is compiled twice, so a fault in it is worded in two ways.
+	found = slices.CompactFunc(found, func(a, b cell.Problem) bool { return a.Cell == b.Cell && a.Line == b.Line && a.Column == b.Column })
 	for _, p := range found[:min(len(found), 10)] {
 		if line := place(p.Cell, p.Line) + ": " + p.Message; !slices.Contains(e.Traceback, line) {
 			e.Traceback = append(e.Traceback, line)

@@ -182,13 +182,9 @@ func (p *planner) stale(d *cell.Decl) string {
 		}
 	}
 	for _, input := range k.Inputs {
-		if !input.Changed(p.dir, p.getenv) {
-			continue
+		if input.Changed(p.dir, p.getenv) {
+			return input.String() + " has changed"
 		}
-		if input.Kind == keep.Environment {
-			return "$" + input.Name + " has changed"
-		}
-		return input.Name + " has changed"
 	}
 	return ""
 }
@@ -338,6 +334,12 @@ func (p *planner) run(ctx context.Context, steps []*cell.Decl, quiet bool) error
 	if p.giveUp(err) {
 		return p.run(ctx, steps, quiet)
 	}
+	for _, d := range computed {
+		if err == nil && d.Kind == cell.Statements && p.kept[d] == nil {
+			const message = "os.Exit ended the cell before its variables could be kept: write return nil to end it early"
+			return &Error{Cell: d.Cell(), Name: "Exit", Message: message, Traceback: []string{message}}
+		}
+	}
 	return err
 }
 
@@ -409,7 +411,7 @@ func (p *planner) contents(d *cell.Decl, k *kept) string {
 		return rand.Text()
 	}
 	if slices.ContainsFunc(k.Variables, func(v keep.Description) bool { return v.Unkept != "" }) {
-		return fmt.Sprint(k.Inputs) + string(content)
+		return fmt.Sprintf("%#v%s", k.Inputs, content)
 	}
 	return string(content)
 }

@@ -3,6 +3,7 @@ package session_test
 import (
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"testing"
 
@@ -157,6 +158,8 @@ func TestRunningStatementsAgainDoesNotRepeatTheirChanges(t *testing.T) {
 		step{"%%\nalias[0] = 7\nfmt.Println(first(), x, xs)", "1 1 [7 1 2]"},
 		step{"all := append(xs[:1:1], x, first())", ""},
 		step{"fmt.Println(all)", "[3 1 1]"},
+		step{"x := 2\nos.Exit(0)", "Exit at 8:0: os.Exit ended the cell before…"},
+		step{"x", "= 1"},
 	)
 }
 
@@ -179,6 +182,28 @@ if runtime.GOOS != "windows" { os.Rename("new/b", "b") }`, ""},
 	)
 	n.write("a", "3")
 	n.play(step{"string(a)", "[Computing a, b again, because a has changed.]\n= 3"})
+}
+
+func TestChangesToFilesThatAreEasyToMiss(t *testing.T) {
+	t.Parallel()
+	n := open(t, session.Options{})
+	n.write("small", "1")
+	n.write("large", strings.Repeat("1", 2<<20))
+	large, _ := os.Stat(filepath.Join(n.dir, "large"))
+	n.play(
+		step{"var data []byte\nvar first = func() byte { b, _ := os.ReadFile(\"large\"); return b[0] }()", ""},
+		step{"func init() { data, _ = os.ReadFile(\"small\") }", ""},
+		step{"text := string(data)", ""},
+	)
+	n.write("small", "2")
+	n.write("large", strings.Repeat("2", 2<<20))
+	if err := os.Chtimes(filepath.Join(n.dir, "large"), large.ModTime(), large.ModTime()); err != nil {
+		t.Fatal(err)
+	}
+	n.play(step{"text", "[Computing text again, because small has changed.]\n= 2"})
+	if runtime.GOOS != "windows" {
+		n.play(step{"string(first)", "[Computing first again, because large has changed.]\n= 2"})
+	}
 }
 
 func TestAKeyIsAVariableInAMapAndAFieldInAStruct(t *testing.T) {
