@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"math/rand/v2"
 	"slices"
 	"strings"
 
@@ -323,18 +324,20 @@ func (r *reader) screen(records *Records) error {
 	}
 	// The screen needs two classes and one column that passes, whatever the school is like.
 	const filler = "\x00filler"
-	alternating := make([]int32, r.d.Len())
-	for i := range alternating {
-		alternating[i] = int32(i % 2)
+	halves := make([]int32, r.d.Len())
+	for i := range halves {
+		halves[i] = int32(i % 2)
 	}
-	d, err := records.Pupils.With(frame.Coded(filler, alternating, []string{"0", "1"}))
+	// Shuffled, since a column that cycles, such as a seat number, would seem to follow them.
+	rand.New(rand.NewPCG(0, 0)).Shuffle(len(halves), func(i, j int) { halves[i], halves[j] = halves[j], halves[i] })
+	d, err := records.Pupils.With(frame.Coded(filler, halves, []string{"0", "1"}))
 	if err != nil {
 		return err
 	}
 	if records.Passed > 0 && records.Failed > 0 {
 		d, _, err = d.Complete(records.Status)
 	} else {
-		d, err = d.With(frame.Coded(records.Status, alternating, []string{Pass, Fail}))
+		d, err = d.With(frame.Coded(records.Status, halves, []string{Pass, Fail}))
 	}
 	if err != nil {
 		return err
@@ -366,8 +369,8 @@ func (r *reader) screen(records *Records) error {
 }
 
 // namesPupils reports whether an identifier should be taken for the pupils'. One
-// that repeats must be named for a person, and one of names must repeat more
-// than namesakes would.
+// that repeats must be a person's, by the screen, and one of names must repeat
+// more than namesakes would.
 func namesPupils(c *frame.Column, personRepeats, first bool) bool {
 	present := c.Len() - c.MissingCount()
 	switch {
