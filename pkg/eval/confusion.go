@@ -2,7 +2,6 @@ package eval
 
 import (
 	"fmt"
-	"math"
 	"slices"
 
 	"edmlab/pkg/internal/slice"
@@ -96,5 +95,3 @@ func (c *Confusion) Metrics() Metrics {
 	m.F1 = macro(func(c ClassMetrics) float64 { return c.F1 })
 	return m
 }
-
-func defined(values []float64) []float64 { return slices.DeleteFunc(slices.Clone(values), math.IsNaN) }

@@ -101,10 +101,10 @@ func summarise(folds []Metrics, n int, statistic func([]float64) float64) Metric
 	return m
 }
 
-func definedMean(values []float64) float64 { return stat.Mean(defined(values), nil) }
+func definedMean(values []float64) float64 { return stat.Mean(slice.Known(values), nil) }
 
 func definedSD(values []float64) float64 {
-	if values = defined(values); len(values) > 1 {
+	if values = slice.Known(values); len(values) > 1 {
 		return stat.StdDev(values, nil)
 	}
 	return math.NaN()

@@ -9,6 +9,7 @@ import (
 	"edmlab/pkg/chart"
 	"edmlab/pkg/frame"
 	"edmlab/pkg/internal/design"
+	"edmlab/pkg/internal/slice"
 )
 
 // Inflation has the columns term and vif: the factor by which overlap with the
@@ -46,7 +47,7 @@ func (l *Linear) Influence() Influence {
 // DiagnosticPlot draws the four usual checks of the residuals.
 func (l *Linear) DiagnosticPlot() *chart.Figure {
 	in := l.Influence()
-	sorted := slices.DeleteFunc(slices.Clone(in.Standardised), math.IsNaN)
+	sorted := slice.Known(in.Standardised)
 	slices.Sort(sorted)
 	normal, spread := make([]float64, len(sorted)), make([]float64, l.N)
 	for i := range normal {

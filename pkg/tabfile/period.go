@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"edmlab/pkg/frame"
+	"edmlab/pkg/internal/cells"
 )
 
 // toPeriods rewrites academic years as 2021-22, terms as 2019-1 and months as
@@ -43,20 +44,15 @@ func splitPeriod(text string) (year int, part string) {
 		return 0, ""
 	}
 	digits, rest := text[:4], text[4:]
-	if !isYear(digits) {
+	if !cells.IsYear(digits) {
 		digits, rest = text[len(text)-4:], text[:len(text)-4]
 	}
 	part = strings.ToUpper(strings.Trim(rest, joins))
-	if !isYear(digits) || part == rest && strings.Trim(rest, "0123456789") == "" {
+	if !cells.IsYear(digits) || part == rest && strings.Trim(rest, "0123456789") == "" {
 		return 0, ""
 	}
 	year, _ = strconv.Atoi(digits)
 	return year, part
-}
-
-func isYear(digits string) bool {
-	year, err := strconv.Atoi(digits)
-	return err == nil && year >= 1900 && year < 2100
 }
 
 func academicYear(year int, part string) string {
@@ -136,7 +132,7 @@ func serialDay(v float64) float64 {
 // packedDay reads 20210324.
 func packedDay(v float64) float64 {
 	t, err := time.Parse("20060102", frame.FormatNumber(v))
-	if err != nil || !isYear(strconv.Itoa(t.Year())) {
+	if err != nil || !cells.IsYear(strconv.Itoa(t.Year())) {
 		return nan
 	}
 	return frame.Day(t)

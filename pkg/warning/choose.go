@@ -190,7 +190,7 @@ func withinRange(test, train *frame.Frame) *frame.Frame {
 	columns := slices.Clone(test.Columns())
 	for j, c := range train.Columns() {
 		if c.Kind() == frame.Number && c.MissingCount() < c.Len() {
-			known := slices.DeleteFunc(slices.Clone(c.Floats()), math.IsNaN)
+			known := slice.Known(c.Floats())
 			columns[j] = clamped(columns[j], slices.Min(known), slices.Max(known))
 		}
 	}

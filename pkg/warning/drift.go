@@ -5,10 +5,12 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/stat"
 	"gonum.org/v1/gonum/stat/distuv"
 
 	"edmlab/pkg/chart"
 	"edmlab/pkg/frame"
+	"edmlab/pkg/internal/slice"
 )
 
 // The customary bounds of the population stability index.
@@ -53,7 +55,7 @@ func (l *List) Drift() (*Drift, error) {
 		s := Shift{Input: in.Name, pastMean: math.NaN(), mean: math.NaN(),
 			pastGaps: ratio(in.counts[0], in.rows()), gaps: ratio(given.MissingCount(), c.Len()), strange: ratio(in.strange(given, c), c.Len())}
 		if in.Kind == frame.Number && min(c.Len()-c.MissingCount(), in.rows()-in.counts[0]) >= leastStep {
-			s.pastMean, s.mean = in.mean, meanOf(c.Floats())
+			s.pastMean, s.mean = in.mean, stat.Mean(slice.Known(c.Floats()), nil)
 		}
 		s.PSI, s.Verdict = stability(in.counts, in.tally(c))
 		drift.Shifts = append(drift.Shifts, s)

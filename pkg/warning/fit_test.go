@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat"
 
 	"edmlab/pkg/eval"
 	"edmlab/pkg/frame"
@@ -103,7 +104,7 @@ func TestLinearReasonsMatchBruteForce(t *testing.T) {
 	own, shares := learntest.Must(logOdds(m, copies))[0], learntest.Must(m.Contributions(copies.Head(1), AtRisk))
 	for j, name := range shares.Inputs {
 		swapped := learntest.Must(copies.With(learntest.Must(past.Col(name))))
-		if want := own - meanOf(learntest.Must(logOdds(m, swapped))); math.Abs(shares.Values[j]-want) > 1e-9 {
+		if want := own - stat.Mean(learntest.Must(logOdds(m, swapped)), nil); math.Abs(shares.Values[j]-want) > 1e-9 {
 			t.Errorf("%s: got %v, want %v", name, shares.Values[j], want)
 		}
 	}

@@ -5,6 +5,8 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/stat"
+
 	"edmlab/pkg/frame"
 	"edmlab/pkg/learn"
 )
@@ -25,7 +27,7 @@ func describe(c *frame.Column) input {
 		in.Kind = frame.Category
 		_, in.Levels = c.Factor()
 	} else if sorted := c.Sorted(); len(sorted) > 0 {
-		in.low, in.high, in.mean = sorted[0], sorted[len(sorted)-1], meanOf(sorted)
+		in.low, in.high, in.mean = sorted[0], sorted[len(sorted)-1], stat.Mean(sorted, nil)
 		for band := range bands {
 			in.cuts = append(in.cuts, sorted[band*len(sorted)/bands])
 		}
@@ -179,15 +181,4 @@ func (in input) unfilled(given *frame.Column) (string, error) {
 		return "it is 0 for everyone this year, as if not filled in yet", nil
 	}
 	return "", nil
-}
-
-// meanOf passes over gaps.
-func meanOf(values []float64) float64 {
-	sum, n := 0.0, 0
-	for _, v := range values {
-		if !math.IsNaN(v) {
-			sum, n = sum+v, n+1
-		}
-	}
-	return sum / float64(n)
 }

@@ -198,7 +198,7 @@ func headerRow(rows []headRow) int {
 // headsValues reports whether a row of several words stands right above values.
 func headsValues(row headRow, below []headRow) bool {
 	return row.filled > 1 && countValues(row) == 0 && len(below) > 0 && below[0].line == row.nextLine &&
-		2*countValues(below[0]) > below[0].filled && !slices.ContainsFunc(below[0].cells, isYear)
+		2*countValues(below[0]) > below[0].filled && !slices.ContainsFunc(below[0].cells, IsYear)
 }
 
 // isValue reports whether a cell is a number or a date, which names seldom are.
@@ -210,9 +210,10 @@ func isValue(cell string) bool {
 	return isDate
 }
 
-func isYear(cell string) bool {
+// IsYear reports whether a cell is a year from 1900 to 2099.
+func IsYear(cell string) bool {
 	year, err := strconv.Atoi(cell)
-	return err == nil && year >= 1900 && year <= 2100
+	return err == nil && year >= 1900 && year < 2100
 }
 
 func countValues(row headRow) int {
@@ -250,7 +251,7 @@ func looksLikeData(header headRow, below []headRow) bool {
 			if date, isDate := ReadDate(cell); isDate {
 				value = cmp.Or(date.DayFirst, date.MonthFirst)
 			}
-			values, years = append(values, value), years && isYear(cell)
+			values, years = append(values, value), years && IsYear(cell)
 		} else if cell != "" && !IsMissingMarker(cell) && holdsValues(below, column) {
 			return false
 		}

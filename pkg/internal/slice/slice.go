@@ -47,3 +47,6 @@ func Codes(labels []string) map[string]int32 {
 	}
 	return codes
 }
+
+// Known returns a copy of values without their NaNs.
+func Known(values []float64) []float64 { return slices.DeleteFunc(slices.Clone(values), math.IsNaN) }
