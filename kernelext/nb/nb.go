@@ -170,5 +170,29 @@ func render(value any, minGroup int) (bundle, error) {
 			return nil, fmt.Errorf("a %T cannot hide small groups, so it is not shown for private data: show its Table() or Plot()", value)
 		}
 	}
+	if m, ok := value.(matrix); ok {
+		return bundle{plainType: corner(m)}, nil
+	}
 	return bundle{plainType: fmt.Sprintf("%+v", value)}, nil
+}
+
+// matrix is gonum's mat.Matrix, which this package must not import.
+type matrix interface {
+	Dims() (rows, columns int)
+	At(i, j int) float64
+}
+
+// corner gives a matrix's size, and its first rows and columns.
+func corner(m matrix) string {
+	const most = 10
+	rows, columns := m.Dims()
+	var out strings.Builder
+	fmt.Fprintf(&out, "%d × %d matrix", rows, columns)
+	for i := range min(rows, most) {
+		out.WriteByte('\n')
+		for j := range min(columns, most) {
+			fmt.Fprintf(&out, "%11.4g", m.At(i, j))
+		}
+	}
+	return out.String()
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/yuin/goldmark"
 	"github.com/yuin/goldmark/extension"
 	goldhtml "github.com/yuin/goldmark/renderer/html"
+	"gonum.org/v1/gonum/mat"
 	"pgregory.net/rapid"
 
 	"edmlab/internal/record"
@@ -128,4 +129,11 @@ func TestImportsOnlyTheStandardLibrary(t *testing.T) {
 			t.Errorf("nb depends on %s", path)
 		}
 	}
+}
+
+func ExampleShow_matrix() {
+	nb.Show(mat.NewDense(1, 2, []float64{1.0 / 3, 2}))
+	// Output:
+	// 1 × 2 matrix
+	//      0.3333          2
 }
