@@ -15,10 +15,20 @@ import (
 // batchSize is how many similar queries visit a tile while it is in cache.
 const batchSize = 64
 
-type candidate struct {
-	distance float64
-	row      int32
+// candidate is a distance in single precision and then a row, so that candidates
+// sort by distance.
+type candidate uint64
+
+func newCandidate(distance float32, row uint32) candidate {
+	return candidate(math.Float32bits(distance))<<32 | candidate(row)
 }
+
+func (c candidate) distance() float32 { return math.Float32frombits(uint32(c >> 32)) }
+
+func (c candidate) row() int32 { return int32(c) }
+
+// nobody sorts last, and its distance is NaN, which is within no limit.
+const nobody candidate = math.MaxUint64
 
 // query is the state of one search.
 type query struct {
@@ -27,7 +37,9 @@ type query struct {
 	home   int
 	slack  float64     // bounds the error from rounding the coordinates
 	limit  float32     // nothing measured as further can be among the k nearest
-	found  []candidate // nearest first
+	best   []candidate // the k nearest so far, in order
+	close  []candidate // others that were within the limit when they were met
+	near   uint64      // the rows of the current leaf that are within the limit
 	// The distances to the boxes of a group of leaves, and to the rows of one leaf.
 	boxes, distances [simd.Lanes]float32
 }
@@ -59,7 +71,10 @@ func (x *index) search(from Table, rows []int, skipSelf bool) Neighbours {
 		load(batch, from, rows)
 		for i := range batch {
 			q := &batch[i]
-			q.self, q.home, q.limit, q.found = -1, homes[first+i], float32(math.Inf(1)), q.found[:0]
+			q.self, q.home, q.limit, q.close = -1, homes[first+i], float32(math.Inf(1)), q.close[:0]
+			for rank := range q.best {
+				q.best[rank] = nobody
+			}
 			if skipSelf {
 				q.self = rows[i]
 			}
@@ -68,21 +83,20 @@ func (x *index) search(from Table, rows []int, skipSelf bool) Neighbours {
 		x.sweep(batch)
 		x.settle(s, from, rows)
 		for i, at := range positions[first:][:len(batch)] {
-			found := batch[i].found[:min(x.k, len(batch[i].found))]
-			for rank, c := range found {
-				result.rows[at*x.k+rank] = c.row
+			for rank, c := range batch[i].best {
+				result.rows[at*x.k+rank] = c.row()
+				result.counts[at] += int32(bit(c != nobody))
 			}
-			result.counts[at] = int32(len(found))
 		}
 	})
 	return result
 }
 
 func (x *index) newSearcher() *searcher {
-	s, width, room := new(searcher), x.table.Width(), x.k+4
-	singles, found := make([]float32, batchSize*width), make([]candidate, batchSize*room)
+	s, width := new(searcher), x.table.Width()
+	singles, best := make([]float32, batchSize*width), make([]candidate, batchSize*x.k)
 	for i := range s.queries {
-		s.queries[i].single, s.queries[i].found = singles[i*width:][:width], found[i*room:][:0:room]
+		s.queries[i].single, s.queries[i].best = singles[i*width:][:width], best[i*x.k:][:x.k]
 	}
 	return s
 }
@@ -137,46 +151,57 @@ func (x *index) sweep(batch []query) {
 
 // scan measures one tile for the queries whose bits are set, and keeps the rows
 // within their limits. A query stops at the first stage that leaves it none.
+// Nothing branches on a measurement until all are made, so that they overlap.
 func (x *index) scan(batch []query, chosen uint64, leaf int) {
 	rows, tile := x.leaves[leaf], x.tiles[leaf*x.rowShape.TileSize():]
 	filled := uint64(math.MaxUint64) >> (simd.Lanes - len(rows))
 	for i := range x.stages {
 		s := &x.stages[i]
-		part, last := tile[s.from*simd.Lanes:], i == len(x.stages)-1
+		part := tile[s.from*simd.Lanes:]
 		for queries := chosen; queries != 0; queries &= queries - 1 {
-			q := &batch[bits.TrailingZeros64(queries)]
-			near := s.Compare(q.distances[:], q.single[s.from:], part, q.limit) & filled
-			if near == 0 {
-				chosen &^= queries & -queries
-			}
-			for ; near != 0 && last; near &= near - 1 {
-				if lane := bits.TrailingZeros64(near); q.distances[lane] <= q.limit && rows[lane] != q.self {
-					x.keep(q, candidate{float64(q.distances[lane]), int32(rows[lane])})
-				}
-			}
+			at := bits.TrailingZeros64(queries)
+			q := &batch[at]
+			q.near = s.Compare(q.distances[:], q.single[s.from:], part, q.limit) & filled
+			chosen &^= uint64(bit(q.near == 0)) << (at & 63)
+		}
+	}
+	var passed [simd.Lanes]candidate
+	for ; chosen != 0; chosen &= chosen - 1 {
+		x.keep(&batch[bits.TrailingZeros64(chosen)], rows, &passed)
+	}
+}
+
+// keep takes in the rows of a leaf that are near, and tightens the limit. passed is scratch space.
+func (x *index) keep(q *query, rows []int, passed *[simd.Lanes]candidate) {
+	count := 0
+	for near := q.near; near != 0; near &= near - 1 {
+		if lane := bits.TrailingZeros64(near); rows[lane] != q.self {
+			passed[count] = insert(q.best, newCandidate(q.distances[lane], uint32(rows[lane])))
+			count++
+		}
+	}
+	if last := q.best[x.k-1]; last != nobody {
+		q.limit = x.widen(q, last.distance())
+	}
+	for _, c := range passed[:count] {
+		if c.distance() <= q.limit {
+			q.close = append(q.close, c)
 		}
 	}
 }
 
-func (x *index) keep(q *query, c candidate) {
-	found := append(q.found, c)
-	i := len(found) - 1
-	for ; i > 0 && found[i-1].distance > c.distance; i-- {
-		found[i] = found[i-1]
+// insert puts c in its place without branching, and returns the one pushed out.
+func insert(sorted []candidate, c candidate) candidate {
+	for i, other := range sorted {
+		sorted[i], c = min(other, c), max(other, c)
 	}
-	found[i] = c
-	if i < x.k && len(found) >= x.k {
-		q.limit = x.widen(q, found[x.k-1].distance)
-		for found[len(found)-1].distance > float64(q.limit) {
-			found = found[:len(found)-1]
-		}
-	}
-	q.found = found
+	return c
 }
 
 // widen returns a distance past which a row is surely further than one measured
 // at this distance: it adds twice what rounding can have moved either.
-func (x *index) widen(q *query, distance float64) float32 {
+func (x *index) widen(q *query, measured float32) float32 {
+	distance := float64(measured)
 	margin := q.slack
 	if x.metric == Euclidean {
 		margin *= distance + 1 + q.slack // reaches at least (√distance + slack)²
@@ -188,37 +213,46 @@ func (x *index) widen(q *query, distance float64) float32 {
 // leaves any doubt.
 func (x *index) settle(s *searcher, from Table, rows []int) {
 	s.askers, s.others = s.askers[:0], s.others[:0]
-	doubted := make([][]candidate, 0, batchSize)
+	doubted := make([]*query, 0, batchSize)
 	for i, row := range rows {
-		if q := &s.queries[i]; x.inDoubt(q) {
-			doubted = append(doubted, q.found)
-			for _, c := range q.found {
-				s.askers, s.others = append(s.askers, row), append(s.others, int(c.row))
+		q := &s.queries[i]
+		q.close = slices.DeleteFunc(q.close, func(c candidate) bool { return c.distance() > q.limit })
+		if !x.inDoubt(q) {
+			continue
+		}
+		doubted = append(doubted, q)
+		for _, c := range q.best {
+			if c != nobody {
+				q.close = append(q.close, c)
 			}
+		}
+		for _, c := range q.close {
+			s.askers, s.others = append(s.askers, row), append(s.others, int(c.row()))
 		}
 	}
 	if len(doubted) == 0 {
 		return
 	}
-	distances := x.measure(s, from)
-	for _, found := range doubted {
-		for i := range found {
-			found[i].distance = distances[i]
-		}
-		distances = distances[len(found):]
-		slices.SortFunc(found, func(a, b candidate) int {
-			return cmp.Or(cmp.Compare(a.distance, b.distance), int(a.row-b.row))
+	distances, order := x.measure(s, from), All(len(s.others))
+	for _, q := range doubted {
+		pairs := order[:len(q.close)]
+		order = order[len(pairs):]
+		slices.SortFunc(pairs, func(a, b int) int {
+			return cmp.Or(cmp.Compare(distances[a], distances[b]), s.others[a]-s.others[b])
 		})
+		for rank, pair := range pairs[:min(x.k, len(pairs))] {
+			q.best[rank] = newCandidate(0, uint32(s.others[pair]))
+		}
 	}
 }
 
 func (x *index) inDoubt(q *query) bool {
-	for i := 1; i < len(q.found); i++ {
-		if q.found[i].distance <= float64(x.widen(q, q.found[i-1].distance)) {
+	for i := 1; i < x.k; i++ {
+		if q.best[i].distance() <= x.widen(q, q.best[i-1].distance()) {
 			return true
 		}
 	}
-	return false
+	return len(q.close) > 0
 }
 
 // measure returns the Manhattan or the squared Euclidean distance of each of s's pairs.

@@ -1,6 +1,9 @@
 package vec
 
-import "math"
+import (
+	"math"
+	"slices"
+)
 
 // farthest bounds scaled values, so that single-precision sums stay finite.
 const farthest = 1e6
@@ -36,6 +39,39 @@ func Narrow(out []float32, values []float64) (least, greatest float32) {
 		bounds[0], bounds[1] = min(bounds[0], out[i]), max(bounds[1], out[i])
 	}
 	return bounds[0], bounds[1]
+}
+
+// Summary describes the values that are not NaN.
+type Summary struct {
+	Least, Greatest float64
+	Count           float64
+	Sum, Squares    float64 // of (value-centre)·factor
+}
+
+// summaries holds each field of a Summary, lane by lane.
+type summaries struct{ least, greatest, count, sum, squares [lanes]float64 }
+
+// Summarise passes over NaN. With no other value, Least is +Inf and Greatest -Inf.
+func Summarise(values []float64, centre, factor float64) Summary {
+	var s summaries
+	for lane := range lanes {
+		s.least[lane], s.greatest[lane] = math.Inf(1), math.Inf(-1)
+	}
+	for i := summariseVectors(values, &s, centre, factor); i < len(values); i++ {
+		if v, lane := values[i], i%lanes; !math.IsNaN(v) {
+			if v < s.least[lane] {
+				s.least[lane] = v
+			}
+			if v > s.greatest[lane] {
+				s.greatest[lane] = v
+			}
+			offset := float64((v - centre) * factor)
+			s.count[lane]++
+			s.sum[lane] += offset
+			s.squares[lane] += float64(offset * offset)
+		}
+	}
+	return Summary{slices.Min(s.least[:]), slices.Max(s.greatest[:]), total(&s.count), total(&s.sum), total(&s.squares)}
 }
 
 // stride is how many running sums [SquaredDistance] keeps, so that none waits.

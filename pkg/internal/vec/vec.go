@@ -46,10 +46,12 @@ func AddDots(sums []float64, columns [][]float64, from int, v []float64) {
 			for i := done; i < len(v); i++ {
 				part[i%lanes] = math.FMA(g[j][i], v[i], part[i%lanes])
 			}
-			sums[first+j] += (part[0] + part[1]) + (part[2] + part[3])
+			sums[first+j] += total(part)
 		}
 	}
 }
+
+func total(part *[lanes]float64) float64 { return (part[0] + part[1]) + (part[2] + part[3]) }
 
 // expTerms holds the constants of [Exp].
 type expTerms struct {

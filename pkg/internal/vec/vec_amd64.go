@@ -55,12 +55,23 @@ func narrowVectors(out []float32, values []float64, bounds *[2]float32) int {
 	return n
 }
 
+func summariseVectors(values []float64, s *summaries, centre, factor float64) int {
+	n := whole(values)
+	if n > 0 {
+		summariseAVX2(values[:n], s, centre, factor)
+	}
+	return n
+}
+
 func squaredDistance(a, b []float64) float64 {
 	if vectorised {
 		return squaredDistanceAVX2(a, b)
 	}
 	return squaredDistancePlain(a, b)
 }
+
+//go:noescape
+func summariseAVX2(values []float64, s *summaries, centre, factor float64)
 
 //go:noescape
 func scaleAVX2(out, values []float64, s *Scaling, bound float64)

@@ -168,3 +168,42 @@ next:
 	VZEROUPPER
 	MOVSD        X0, ret+48(FP)
 	RET
+
+// func summariseAVX2(values []float64, s *summaries, centre, factor float64)
+TEXT ·summariseAVX2(SB), NOSPLIT, $0-48
+	MOVQ values_base+0(FP), SI
+	MOVQ values_len+8(FP), CX
+	MOVQ s+24(FP), DX
+	VBROADCASTSD centre+32(FP), Y5
+	VBROADCASTSD factor+40(FP), Y6
+	VMOVUPD summaries_least(DX), Y0
+	VMOVUPD summaries_greatest(DX), Y1
+	VXORPD  Y2, Y2, Y2
+	VXORPD  Y3, Y3, Y3
+	VXORPD  Y4, Y4, Y4
+	MOVQ    $0x3ff0000000000000, AX // 1
+	VMOVQ   AX, X7
+	VBROADCASTSD X7, Y7
+	XORQ    AX, AX
+
+next:
+	VMOVUPD (SI)(AX*8), Y8
+	VCMPPD  $7, Y8, Y8, Y9 // ordered
+	VMINPD  Y0, Y8, Y0     // in this order, NaN is passed over
+	VMAXPD  Y1, Y8, Y1
+	VSUBPD  Y5, Y8, Y8
+	VMULPD  Y6, Y8, Y8
+	VANDPD  Y9, Y8, Y8
+	VANDPD  Y7, Y9, Y9
+	VADDPD  Y9, Y2, Y2
+	VADDPD  Y8, Y3, Y3
+	VMULPD  Y8, Y8, Y8
+	VADDPD  Y8, Y4, Y4
+	NEXT
+	VMOVUPD Y0, summaries_least(DX)
+	VMOVUPD Y1, summaries_greatest(DX)
+	VMOVUPD Y2, summaries_count(DX)
+	VMOVUPD Y3, summaries_sum(DX)
+	VMOVUPD Y4, summaries_squares(DX)
+	VZEROUPPER
+	RET

@@ -3,6 +3,7 @@
 package vec
 
 import (
+	"math"
 	"slices"
 	"testing"
 )
@@ -16,7 +17,10 @@ func TestAssemblyEqualsPlainGo(t *testing.T) {
 		scaled := columns[0][1:]
 		(&Scaling{Centre: 0.3, Spread: 3e-5}).Apply(scaled, scaled)
 		least, greatest := Narrow(make([]float32, rows), combined)
-		return slices.Concat(combined, dots, exponentials, scaled, []float64{float64(least), float64(greatest), SquaredDistance(combined, scaled)})
+		exponentials[rows/2] = math.NaN()
+		s := Summarise(exponentials, 0.3, 0.7)
+		exponentials[rows/2] = 0
+		return slices.Concat(combined, dots, exponentials, scaled, []float64{s.Least, s.Greatest, s.Count, s.Sum, s.Squares, float64(least), float64(greatest), SquaredDistance(combined, scaled)})
 	}
 	for rows := range 70 {
 		vectorised = false

@@ -13,3 +13,5 @@ func scaleVectors([]float64, []float64, *Scaling) int { return 0 }
 func narrowVectors([]float32, []float64, *[2]float32) int { return 0 }
 
 func squaredDistance(a, b []float64) float64 { return squaredDistancePlain(a, b) }
+
+func summariseVectors([]float64, *summaries, float64, float64) int { return 0 }

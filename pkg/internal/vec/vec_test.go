@@ -68,3 +68,10 @@ func TestScalingFillsGapsAndBoundsOutliers(t *testing.T) {
 		t.Errorf("got %v", x)
 	}
 }
+
+func TestSummaryPassesOverGaps(t *testing.T) {
+	got := Summarise(slices.Repeat([]float64{3, math.NaN(), -1}, 3), 1, 0.5)
+	if want := (Summary{Least: -1, Greatest: 3, Count: 6, Sum: 0, Squares: 6}); got != want {
+		t.Errorf("got %+v, want %+v", got, want)
+	}
+}
