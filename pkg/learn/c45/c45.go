@@ -75,7 +75,7 @@ func (t Tree) Grow(d *frame.Frame, target string) (*Model, error) {
 		cases[row] = part{int32(row), training.Class[row], 1}
 	}
 	g := newGrower(x, len(coder.Schema.Classes), cmp.Or(t.MinCases, 2))
-	root := g.grow(cases)
+	root := g.grow(cases, nil)
 	root.collapse()
 	if confidence := cmp.Or(t.Confidence, 0.25); !t.Unpruned {
 		pruner{g, confidence, distuv.UnitNormal.Quantile(1 - confidence)}.prune(root, cases)

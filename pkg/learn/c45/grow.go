@@ -47,6 +47,7 @@ type grower struct {
 	// counted marks the inputs that count towards the mean gain: not categories
 	// with nearly a level a row, unless all are so.
 	counted []bool
+	starts  []int     // of each input in a [tally], and then its length
 	xLogXs  []float64 // at whole numbers
 
 	table, known, left []float64 // weights by bin and class, and by class
@@ -55,8 +56,9 @@ type grower struct {
 }
 
 func newGrower(x *bins.Table, classes, minCases int) *grower {
-	g := &grower{x: x, classes: classes, minCases: float64(minCases), xLogXs: make([]float64, min(x.Rows, 1<<14)+1)}
+	g := &grower{x: x, classes: classes, minCases: float64(minCases), starts: []int{0}, xLogXs: make([]float64, min(x.Rows, 1<<14)+1)}
 	for _, c := range x.Columns {
+		g.starts = append(g.starts, g.starts[len(g.starts)-1]+c.Size()*classes)
 		g.counted = append(g.counted, float64(len(c.Levels)) < 0.3*float64(x.Rows))
 	}
 	if !slices.Contains(g.counted, true) {
@@ -70,14 +72,13 @@ func newGrower(x *bins.Table, classes, minCases int) *grower {
 
 // fresh returns a grower with scratch space of its own.
 func (g *grower) fresh() *grower {
-	return &grower{x: g.x, classes: g.classes, minCases: g.minCases, counted: g.counted, xLogXs: g.xLogXs,
+	return &grower{x: g.x, classes: g.classes, minCases: g.minCases, counted: g.counted, starts: g.starts, xLogXs: g.xLogXs,
 		table: make([]float64, 256*g.classes), known: make([]float64, g.classes), left: make([]float64, g.classes)}
 }
 
-// eachBranch divides the cases and visits each branch, in parallel if they are many.
-func (g *grower) eachBranch(cases []part, t test, visit func(g *grower, branch int, cases []part)) {
+// eachBranch visits the branches of the cases, in parallel if they are many.
+func (g *grower) eachBranch(cases []part, branches [][]part, visit func(g *grower, branch int, cases []part)) {
 	const many = 2000
-	branches := g.divide(cases, t)
 	if len(cases) >= many {
 		parallel.For(len(branches), func(b int) { visit(g.fresh(), b, branches[b]) })
 		return
@@ -118,15 +119,21 @@ func (g *grower) count(cases []part) []float64 {
 	return counts
 }
 
-func (g *grower) grow(cases []part) *node {
+// grow takes the cases' tally if that is known already, or else nil.
+func (g *grower) grow(cases []part, sums tally) *node {
 	n := &node{counts: g.count(cases)}
 	total := floats.Sum(n.counts)
 	if total < 2*g.minCases-tiny || misclassified(n.counts) < tiny {
 		return n
 	}
-	if t, found := g.choose(cases, total); found {
+	if sums == nil && g.worthTallying(cases) {
+		sums = g.tally(cases)
+	}
+	if t, found := g.choose(cases, sums, total); found {
 		n.test, n.children = t, make([]*node, t.branches)
-		g.eachBranch(cases, t, func(g *grower, b int, cases []part) { n.children[b] = g.grow(cases) })
+		branches := g.divide(cases, t)
+		handed := g.handDown(sums, cases, branches)
+		g.eachBranch(cases, branches, func(g *grower, b int, cases []part) { n.children[b] = g.grow(cases, handed[b]) })
 	}
 	return n
 }
@@ -137,11 +144,11 @@ type candidate struct {
 }
 
 // choose takes the best gain ratio among the splits of at least mean gain.
-func (g *grower) choose(cases []part, total float64) (best test, found bool) {
+func (g *grower) choose(cases []part, sums tally, total float64) (best test, found bool) {
 	g.candidates = g.candidates[:0]
 	var gains, counted float64
 	for input := range g.x.Columns {
-		if c, valid := g.try(cases, total, input); valid {
+		if c, valid := g.try(g.fill(cases, sums, input), total, input); valid {
 			g.candidates = append(g.candidates, c)
 			if g.counted[input] {
 				gains, counted = gains+c.gain, counted+1
@@ -159,16 +166,30 @@ func (g *grower) choose(cases []part, total float64) (best test, found bool) {
 
 func (g *grower) bin(b uint8) []float64 { return g.table[int(b)*g.classes:][:g.classes] }
 
-// try finds the best split on one input. Gain is scaled by the share of the
-// weight whose value is known, and the rest counts as one more branch in the ratio.
-func (g *grower) try(cases []part, total float64, input int) (c candidate, valid bool) {
-	column := g.x.Columns[input]
-	var seen dtree.Set
-	codes, table, classes := column.Codes, g.table, g.classes
-	for _, c := range cases {
-		table[int(codes[c.row])*classes+int(c.class)] += c.weight
-		seen.Add(codes[c.row])
+// fill puts one input's weights in the table, and returns the bins that have any.
+func (g *grower) fill(cases []part, sums tally, input int) (seen dtree.Set) {
+	codes, stride, table, classes := g.x.Codes[input:], g.x.Stride, g.table, g.classes
+	if sums != nil {
+		size := copy(table, sums[g.starts[input]:g.starts[input+1]])
+		for bin := 0; bin*classes < size; bin++ {
+			if slices.ContainsFunc(g.bin(uint8(bin)), func(weight float64) bool { return weight > 0 }) {
+				seen.Add(uint8(bin))
+			}
+		}
+		return seen
 	}
+	for _, c := range cases {
+		bin := codes[int(c.row)*stride]
+		table[int(bin)*classes+int(c.class)] += c.weight
+		seen.Add(bin)
+	}
+	return seen
+}
+
+// try finds the best split on the input in the table. Gain is scaled by the share of
+// the weight whose value is known, and the rest counts as one more branch in the ratio.
+func (g *grower) try(seen dtree.Set, total float64, input int) (c candidate, valid bool) {
+	column := g.x.Columns[input]
 	clear(g.bin(bins.Missing))
 	seen[0] &^= 1 << bins.Missing
 	g.present = g.present[:0]
@@ -245,34 +266,38 @@ func (g *grower) byThreshold(known float64) (after, branches float64, last uint8
 func (g *grower) divide(cases []part, t test) [][]part {
 	// Parts of parts would otherwise multiply without limit.
 	const lightest = 1e-4
-	codes := g.x.Columns[t.input].Codes
-	weights, sizes := make([]float64, t.branches), make([]int, t.branches)
-	gaps := 0
-	for _, c := range cases {
-		if bin := codes[c.row]; bin != bins.Missing {
-			weights[t.branch(bin)] += c.weight
-			sizes[t.branch(bin)]++
-		} else {
-			gaps++
-		}
+	// Slot 0 is for the gaps, and the branches follow.
+	codes, slots := g.x.Columns[t.input].Codes, make([]uint8, len(cases))
+	weights, sizes := make([]float64, 1+t.branches), make([]int, 1+t.branches)
+	for i, c := range cases {
+		bin := codes[c.row]
+		slot := (1 + t.branch(bin)) * bins.Bit(bin != bins.Missing)
+		slots[i] = uint8(slot)
+		weights[slot] += c.weight
+		sizes[slot]++
 	}
+	weights, sizes, gaps := weights[1:], sizes[1:], sizes[0]
 	known := floats.Sum(weights)
-	branches := make([][]part, t.branches)
+	branches, reached := make([][]part, t.branches), make([]int, 0, t.branches)
 	for b, size := range sizes {
 		if size > 0 {
-			branches[b] = make([]part, 0, size+gaps)
+			branches[b], reached, sizes[b] = make([]part, size+gaps), append(reached, b), 0
 		}
 	}
-	for _, c := range cases {
-		if bin := codes[c.row]; bin != bins.Missing {
-			branches[t.branch(bin)] = append(branches[t.branch(bin)], c)
+	for i, c := range cases {
+		if b := int(slots[i]) - 1; b >= 0 {
+			branches[b][sizes[b]] = c
+			sizes[b]++
 			continue
 		}
-		for b, weight := range weights {
-			if share := c.weight * weight / known; share >= lightest {
-				branches[b] = append(branches[b], part{c.row, c.class, share})
-			}
+		for _, b := range reached {
+			share := c.weight * weights[b] / known
+			branches[b][sizes[b]] = part{c.row, c.class, share}
+			sizes[b] += bins.Bit(share >= lightest)
 		}
+	}
+	for b, size := range sizes {
+		branches[b] = branches[b][:size]
 	}
 	return branches
 }

@@ -36,7 +36,7 @@ func (p pruner) prune(n *node, cases []part) float64 {
 		return asLeaf
 	}
 	errors := make([]float64, len(n.children))
-	p.eachBranch(cases, n.test, func(_ *grower, b int, cases []part) { errors[b] = p.prune(n.children[b], cases) })
+	p.eachBranch(cases, p.divide(cases, n.test), func(_ *grower, b int, cases []part) { errors[b] = p.prune(n.children[b], cases) })
 	asTree, largest := 0.0, n.children[0]
 	for i := range n.children {
 		asTree += errors[i]
