@@ -10,6 +10,7 @@ import (
 	"edmlab/internal/parallel"
 	"edmlab/pkg/frame"
 	"edmlab/pkg/internal/near"
+
 	"edmlab/pkg/internal/space"
 	"edmlab/pkg/learn"
 )
@@ -119,7 +120,15 @@ func (o *oversampler) fill(orders []order, who string) (*frame.Frame, learn.Tran
 		o.plan(recipes[starts[i]:starts[i+1]], orders[i].rows, rand.New(rand.NewPCG(o.seed, uint64(i))))
 	})
 	columns := slices.Clone(d.Columns())
-	parallel.For(len(columns), func(j int) { columns[j] = extend(columns[j], recipes) })
+	// With one allocation for all the numbers, no worker stalls to help a collection along.
+	rows, numbers := d.Len()+len(recipes), make([][]float64, len(columns))
+	room := make([]float64, rows*len(slices.DeleteFunc(slices.Clone(columns), func(c *frame.Column) bool { return c.Floats() == nil })))
+	for j, c := range columns {
+		if c.Floats() != nil {
+			numbers[j], room = room[:rows:rows], room[rows:]
+		}
+	}
+	parallel.For(len(columns), func(j int) { columns[j] = extend(columns[j], recipes, numbers[j]) })
 	out, err := frame.New(columns...)
 	if err != nil {
 		return nil, nil, err
@@ -128,9 +137,9 @@ func (o *oversampler) fill(orders []order, who string) (*frame.Frame, learn.Tran
 	return out.Noted(d.Notes()...).Noted(note), learn.Unchanged{}, nil
 }
 
-func extend(c *frame.Column, recipes []recipe) *frame.Column {
+// extend returns c with the new rows, in values if it holds numbers.
+func extend(c *frame.Column, recipes []recipe, values []float64) *frame.Column {
 	if old := c.Floats(); old != nil {
-		values := make([]float64, len(old)+len(recipes))
 		copy(values, old)
 		for i := range recipes {
 			r := &recipes[i]

@@ -16,7 +16,7 @@ type index struct {
 	k         int
 	root      *node
 	leaves    [][]int // the rows in each tile
-	tiles     []float32
+	tiles     [][]float32
 	boxes     []float32 // tiles of the leaves' bounding boxes
 	rowShape  simd.Shape
 	stages    []stage
@@ -91,7 +91,8 @@ func newIndex(metric Metric, t Table, candidates []int, k int) *index {
 		return x
 	}
 	x.root = x.grow(withoutSpareCopies(t, candidates, x.k+1), make([]float64, len(candidates)))
-	x.tiles = make([]float32, len(x.leaves)*x.rowShape.TileSize())
+	collectIfLarge(t, candidates)
+	x.tiles = make([][]float32, len(x.leaves))
 	x.boxes = make([]float32, simd.Pad(len(x.leaves))/simd.Lanes*x.boxShape.TileSize())
 	const sharingCacheLines = 16
 	parallel.Blocks(len(x.leaves), sharingCacheLines, func(_, from, to int) {
@@ -196,7 +197,8 @@ func (x *index) widestSplit(rows []int) (best split) {
 // pack fills a leaf's tile and its box. A box's code is NaN where rows differ.
 func (x *index) pack(leaf int) {
 	t, rows := x.table, x.leaves[leaf]
-	tile := x.tiles[leaf*x.rowShape.TileSize():]
+	tile := make([]float32, x.rowShape.TileSize())
+	x.tiles[leaf] = tile
 	box := x.boxes[leaf/simd.Lanes*x.boxShape.TileSize():]
 	lane := leaf % simd.Lanes
 	var values [simd.Lanes]float64

@@ -7,6 +7,8 @@
 // all pairs, with ties going to the earlier row, on any processor.
 package near
 
+import "runtime"
+
 // Metric says how numbers are compared. In both, a differing category counts
 // as much as a difference of 1 in a number.
 type Metric int
@@ -31,6 +33,7 @@ func (n Neighbours) Of(i int) []int32 { return n.rows[i*n.k:][:n.counts[i]] }
 // Within finds, for each of the queries, the k nearest other rows among the
 // candidates. Both are rows of t, and candidates must ascend.
 func (m Metric) Within(t Table, queries, candidates []int, k int) Neighbours {
+	defer collectIfLarge(t, candidates)
 	return newIndex(m, t, candidates, k).search(t, queries, true)
 }
 
@@ -46,4 +49,12 @@ func All(n int) []int {
 		rows[i] = i
 	}
 	return rows
+}
+
+// collectIfLarge collects garbage around a search that takes seconds. The heap would
+// otherwise grow by the index, and again by the table that the caller makes next.
+func collectIfLarge(t Table, candidates []int) {
+	if len(candidates)*t.Width() >= 1<<22 {
+		runtime.GC()
+	}
 }

@@ -153,7 +153,7 @@ func (x *index) sweep(batch []query) {
 // within their limits. A query stops at the first stage that leaves it none.
 // Nothing branches on a measurement until all are made, so that they overlap.
 func (x *index) scan(batch []query, chosen uint64, leaf int) {
-	rows, tile := x.leaves[leaf], x.tiles[leaf*x.rowShape.TileSize():]
+	rows, tile := x.leaves[leaf], x.tiles[leaf]
 	filled := uint64(math.MaxUint64) >> (simd.Lanes - len(rows))
 	for i := range x.stages {
 		s := &x.stages[i]
