@@ -20,7 +20,7 @@ const (
 	// yearsFile has each year as scanned, since the panel drops a column that any year lacks.
 	yearsFile      = "years.gob"
 	accountFile    = "account.json"
-	accountVersion = 2
+	accountVersion = 1
 )
 
 // account says what the files beside it were made from.
