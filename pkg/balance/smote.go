@@ -10,7 +10,6 @@ import (
 	"edmlab/internal/parallel"
 	"edmlab/pkg/frame"
 	"edmlab/pkg/internal/near"
-
 	"edmlab/pkg/internal/space"
 	"edmlab/pkg/learn"
 )
