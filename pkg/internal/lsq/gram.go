@@ -20,6 +20,10 @@ func Gram(x [][]float64, scale []float64) *mat.SymDense {
 	p, n := len(x), len(x[0])
 	tiles := (p + 2) / 3
 	size := max(ChunkRows(n), 8*p)
+	tilesPerJob := tiles
+	if n <= size && p >= 200 { // one chunk of rows, so the cores share its columns
+		tilesPerJob = 8
+	}
 	parts := make([][][9]float64, (n+size-1)/size)
 	parallel.For(len(parts), func(chunk int) {
 		scratch := blocks.Get().(*[]float64)
@@ -29,13 +33,7 @@ func Gram(x [][]float64, scale []float64) *mat.SymDense {
 		clear(block[p*blockRows:])
 		for from, to := chunk*size, min(n, (chunk+1)*size); from < to; from += blockRows {
 			pack(block, x, scale, from, min(to, from+blockRows))
-			next := 0
-			for a := range tiles {
-				for b := a; b < tiles; b++ {
-					addTile(&sums[next], (*tile)(block[a*len(tile{}):]), (*tile)(block[b*len(tile{}):]))
-					next++
-				}
-			}
+			parallel.Blocks(tiles, tilesPerJob, func(_, first, end int) { addTiles(sums, block, first, end) })
 		}
 		parts[chunk] = sums
 	})
@@ -55,6 +53,18 @@ func Gram(x [][]float64, scale []float64) *mat.SymDense {
 		}
 	}
 	return gram
+}
+
+// addTiles adds the products of each tile from first up to end with itself and those after it.
+func addTiles(sums [][9]float64, block []float64, first, end int) {
+	tiles := len(block) / len(tile{})
+	next := first*tiles - first*(first-1)/2
+	for a := first; a < end; a++ {
+		for b := a; b < tiles; b++ {
+			addTile(&sums[next], (*tile)(block[a*len(tile{}):]), (*tile)(block[b*len(tile{}):]))
+			next++
+		}
+	}
 }
 
 // tile is three columns of one block of rows.

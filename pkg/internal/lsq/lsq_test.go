@@ -52,6 +52,9 @@ func TestSolveMatchesGonumAndSkipsAnAliasedColumn(t *testing.T) {
 func TestGramMatchesGonum(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		p, n := rapid.IntRange(1, 8).Draw(t, "p"), rapid.IntRange(1, 2500).Draw(t, "n")
+		if p == 8 { // wide enough for the cores to share the columns
+			p, n = 200+n%7, 1+n/10
+		}
 		all := randomColumns(rapid.Uint64().Draw(t, "seed"), p+1, n)
 		got := Gram(all[:p], all[p])
 		for _, column := range all[:p] {
