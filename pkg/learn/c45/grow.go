@@ -273,8 +273,10 @@ func (g *grower) divide(cases []part, t test) [][]part {
 		bin := codes[c.row]
 		slot := (1 + t.branch(bin)) * bins.Bit(bin != bins.Missing)
 		slots[i] = uint8(slot)
-		weights[slot] += c.weight
 		sizes[slot]++
+	}
+	for i := 0; i < len(cases) && sizes[0] > 0; i++ { // only gaps need the weights
+		weights[slots[i]] += cases[i].weight
 	}
 	weights, sizes, gaps := weights[1:], sizes[1:], sizes[0]
 	known := floats.Sum(weights)
