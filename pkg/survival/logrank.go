@@ -105,13 +105,14 @@ func logRank(strata [][][]step) (test Test, observed, expected []float64) {
 			if events == 0 {
 				continue
 			}
-			weight := events * (n - events) / (max(1, n-1) * n * n)
+			hazard := events / n
+			weight := hazard * (n - events) / (max(1, n-1) * n)
 			for g, ng := range atRisk {
-				expected[g] += events * ng / n
-				row := variance[g*k : (g+1)*k]
-				row[g] += weight * ng * (n - ng)
-				for h := g + 1; h < k; h++ {
-					row[h] -= weight * ng * atRisk[h]
+				expected[g] += hazard * ng
+				row, weighted := variance[g*k:][:len(atRisk)], weight*ng
+				row[g] += weighted * (n - ng)
+				for h := g + 1; h < len(atRisk); h++ {
+					row[h] -= weighted * atRisk[h]
 				}
 			}
 		}

@@ -12,7 +12,13 @@ func (s step) gone() int32 { return s.exits[censored] + s.exits[dropout] + s.exi
 // steps counts, for each group, the times at which any of the rows ended. The
 // rows must be in ascending time.
 func (s *sample) steps(rows []int32) [][]step {
-	byGroup := make([][]step, len(s.group.levels))
+	byGroup, sizes := make([][]step, len(s.group.levels)), make([]int, len(s.group.levels))
+	for _, row := range rows {
+		sizes[s.group.codes[row]]++
+	}
+	for g, size := range sizes {
+		byGroup[g] = make([]step, 0, min(size, len(s.times)))
+	}
 	for _, row := range rows {
 		steps, time := &byGroup[s.group.codes[row]], s.timeCodes[row]
 		if n := len(*steps); n == 0 || (*steps)[n-1].time != time {

@@ -135,7 +135,9 @@ func (g *gathering) resize(capacity int) {
 	g.growing.Lock()
 	defer g.growing.Unlock()
 	g.capacity = capacity
-	for _, c := range g.columns {
+	// Clearing fresh memory costs about as much as parsing into it.
+	parallel.For(len(g.columns), func(j int) {
+		c := g.columns[j]
 		if c.person {
 			c.texts = resized(c.texts, capacity)
 		}
@@ -144,7 +146,7 @@ func (g *gathering) resize(capacity int) {
 		} else {
 			c.floats = resized(c.floats, capacity)
 		}
-	}
+	})
 }
 
 func resized[T any](values []T, length int) []T {

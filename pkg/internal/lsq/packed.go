@@ -19,6 +19,7 @@ const (
 
 // Packed is a matrix arranged for repeated products. Its sparse columns, such as
 // the dummies of a category with many levels, are held row by row without their zeros.
+// It serves one goroutine at a time.
 type Packed struct {
 	x             [][]float64
 	dense, sparse []int
@@ -30,6 +31,7 @@ type sparseRows struct {
 	start  []int32 // each row's first entry, and then the number of entries
 	column []int32 // an index into Packed.sparse, rising within a row
 	value  []float64
+	sums   []float64 // what products returns; reused, as touching fresh memory costs more than the sums do
 }
 
 // Pack arranges x, which needs at least one column.
@@ -181,9 +183,13 @@ func (p *Packed) gram(y, scale []float64) *mat.SymDense {
 
 // products returns, for each sparse column, its weighted products with the dense
 // columns and then with the sparse ones up to itself.
-func (rows sparseRows) products(dense [][]float64, scale []float64, from, sparse int) []float64 {
+func (rows *sparseRows) products(dense [][]float64, scale []float64, from, sparse int) []float64 {
 	d, width := len(dense), len(dense)+sparse
-	sums, row := make([]float64, sparse*width), make([]float64, d)
+	if rows.sums == nil {
+		rows.sums = make([]float64, sparse*width)
+	}
+	sums, row := rows.sums, make([]float64, d)
+	clear(sums)
 	for i := range len(rows.start) - 1 {
 		weight := 1.0
 		if scale != nil {
