@@ -106,7 +106,7 @@ type timing struct {
 // Both sides repeat their work until it has taken timeBudget, within these bounds.
 const (
 	timeBudget = 3 * time.Second
-	mostRuns   = 25
+	mostRuns   = 200
 )
 
 func (t task) time(w workspace) (_ timing, err error) {

@@ -66,13 +66,14 @@ func prepareScan(w workspace) (work, error) {
 		files[i].Path = path
 	}
 	var result *scan.Result
-	return work{
-		run: func() (err error) {
-			result, err = schoolPanelQuery().Run(context.Background(), files...)
-			return err
-		},
-		quality: func() (float64, error) { return meanCell(result.Table()), nil },
-	}, err
+	run := func() (err error) {
+		result, err = schoolPanelQuery().Run(context.Background(), files...)
+		return err
+	}
+	if err == nil {
+		err = run() // brings the files into the system's cache, where the peers will find them
+	}
+	return work{run: run, quality: func() (float64, error) { return meanCell(result.Table()), nil }}, err
 }
 
 func schoolPanelQuery() scan.Query {

@@ -2,7 +2,7 @@
 # Each function calls need() for its package, reads its data and returns measure(call, quality).
 
 time_budget_seconds <- 3
-most_runs <- 25
+most_runs <- 200
 missing_status <- 3
 
 need <- function(package) {

@@ -19,7 +19,7 @@ Result = TypeVar("Result")
 Timing = dict[str, float | None]
 
 TIME_BUDGET_SECONDS = 3
-MOST_RUNS = 25
+MOST_RUNS = 200
 MISSING_STATUS = 3
 
 
