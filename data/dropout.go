@@ -218,9 +218,14 @@ func leaveOutCostly(s *eval.Screening, dropouts int) {
 	}
 }
 
-// Inputs returns the predictors and target of some of the study's rows, with the
-// Student column if they have it, for [DropoutStudy.Folds] to split by.
+// Inputs returns the predictors and target of some of the study's rows, to fit a model on.
 func (study *DropoutStudy) Inputs(rows *frame.Frame, target string) (*frame.Frame, error) {
+	return rows.Select(append(slices.Clone(study.Predictors), target)...)
+}
+
+// ForFolds is Inputs with the Student column, which [DropoutStudy.Folds] splits by
+// and keeps from the models.
+func (study *DropoutStudy) ForFolds(rows *frame.Frame, target string) (*frame.Frame, error) {
 	names := append(slices.Clone(study.Predictors), target)
 	if study.Student != "" && rows.Has(study.Student) && !slices.Contains(names, study.Student) {
 		names = append(names, study.Student)

@@ -20,9 +20,9 @@ func TestDropoutSurvivalOnOULAD(t *testing.T) {
 	if chi2, err := r.Table("log-rank").Floats("chi2"); err != nil || math.Abs(chi2[0]-872.788732) > 1e-5 {
 		t.Errorf("log-rank %v, %v", chi2, err)
 	}
-	for _, figure := range []string{"km-groups", "tree", "forest-tuning", "cox-held-out"} {
-		if !strings.Contains(r.File("figures/"+figure+".svg"), "<svg") {
-			t.Errorf("%s is not a figure", figure)
+	for _, figure := range []string{"km-groups", "tree", "forest-tuning", "cox-held-out", "horizon-tree", "horizon-importance", "forest-importance"} {
+		if svg := r.File("figures/" + figure + ".svg"); !strings.Contains(svg, "<svg") || strings.Contains(svg, "id_student") {
+			t.Errorf("%s is not a figure, or its model saw the identifier", figure)
 		}
 	}
 }

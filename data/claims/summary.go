@@ -69,7 +69,9 @@ func (rs Results) Agreeing() []Group {
 	agreeing := slices.Concat(rs.With(Reproduced), rs.With(Rounding))
 	var places []string
 	topic := regexp.MustCompile(`, \p{Ll}.*`) // "Section 3, trend" is in Section 3
-	for _, group := range agreeing.group(func(r Result) string { return topic.ReplaceAllString(r.Where, "") }) {
+	number := regexp.MustCompile(`^[0-9]`)
+	place := func(r Result) string { return number.ReplaceAllString(topic.ReplaceAllString(r.Where, ""), "Section $0") }
+	for _, group := range agreeing.group(place) {
 		if group.Heading != "" {
 			places = append(places, group.Heading)
 		}
