@@ -15,7 +15,7 @@ func init() {
 	}
 	targets := map[size]float64{small: 3, large: 6}
 	register(task{
-		name: "logit", work: "fit with standard errors, categories as dummies", quality: "sum of |z|", targets: targets, peers: peers,
+		name: "logit", work: "fit with standard errors, categories as dummies", quality: "sum of absolute z", targets: targets, peers: peers,
 		prepare: func(w workspace) (work, error) {
 			// At size S some nationalities have no dropout, so no estimate would exist.
 			train, err := simulate.Students(w.size.rows(), 1).Drop("Nacionality")
@@ -26,7 +26,7 @@ func init() {
 		},
 	})
 	register(task{
-		name: "logit-dense", work: "the same on 36 columns of numbers", quality: "sum of |z|", targets: targets, peers: peers,
+		name: "logit-dense", work: "the same on 36 columns of numbers", quality: "sum of absolute z", targets: targets, peers: peers,
 		prepare: func(w workspace) (work, error) {
 			columns := slices.Clone(simulate.Students(w.size.rows(), 1).Columns())
 			for j, c := range columns {
