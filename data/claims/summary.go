@@ -70,7 +70,9 @@ func (rs Results) Agreeing() []Group {
 	var places []string
 	topic := regexp.MustCompile(`, \p{Ll}.*`) // "Section 3, trend" is in Section 3
 	number := regexp.MustCompile(`^[0-9]`)
-	place := func(r Result) string { return number.ReplaceAllString(topic.ReplaceAllString(r.Where, ""), "Section $0") }
+	place := func(r Result) string {
+		return number.ReplaceAllString(topic.ReplaceAllString(r.Where, ""), "Section $0")
+	}
 	for _, group := range agreeing.group(place) {
 		if group.Heading != "" {
 			places = append(places, group.Heading)
