@@ -9,7 +9,7 @@ import (
 
 	"edmlab/data"
 	"edmlab/data/papers"
-	"edmlab/internal/outdir"
+	"edmlab/internal/checksum"
 	"edmlab/internal/testenv"
 )
 
@@ -48,7 +48,7 @@ func TestPublicSetsAreCredited(t *testing.T) {
 func TestCatalogueMatchesThePublicFiles(t *testing.T) {
 	for _, set := range data.Catalogue() {
 		for _, file := range set.Files {
-			if sum, err := outdir.SumFile(testenv.Data(t, set.Name, file.Name)); err != nil || sum != file.SHA256 {
+			if sum, err := checksum.File(testenv.Data(t, set.Name, file.Name)); err != nil || sum != file.SHA256 {
 				t.Errorf("%s/%s: %s, %v", set.Name, file.Name, sum, err)
 			}
 		}

@@ -13,7 +13,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"edmlab/data"
-	"edmlab/internal/outdir"
+	"edmlab/internal/checksum"
 )
 
 const marks = "id,mark\n1,7\n"
@@ -40,7 +40,7 @@ func getMarks(t *testing.T, dir, url, member string) (printed string, err error)
 	var out bytes.Buffer
 	command := &cobra.Command{}
 	command.SetOut(&out)
-	file := data.File{Name: "marks.csv", Bytes: int64(len(marks)), SHA256: outdir.Sum([]byte(marks)), URL: url, Member: member}
+	file := data.File{Name: "marks.csv", Bytes: int64(len(marks)), SHA256: checksum.Of([]byte(marks)), URL: url, Member: member}
 	err = getSets(t.Context(), command, []data.Set{{Name: "set", Credit: "A school", Files: []data.File{file}}}, dir)
 	return out.String(), err
 }

@@ -17,7 +17,7 @@ import (
 
 	"edmlab/data"
 	"edmlab/internal/atomicfile"
-	"edmlab/internal/outdir"
+	"edmlab/internal/checksum"
 )
 
 const (
@@ -39,7 +39,7 @@ const (
 
 // StateOf compares the file at path with the catalogue's checksum.
 func StateOf(file data.File, path string) State {
-	sum, err := outdir.SumFile(path)
+	sum, err := checksum.File(path)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
 		return Absent
@@ -106,7 +106,7 @@ func fetch(ctx context.Context, file data.File, progress io.Writer) ([]byte, err
 	if err == nil && file.Member != "" {
 		content, err = member(content, file)
 	}
-	if err == nil && outdir.Sum(content) != file.SHA256 {
+	if err == nil && checksum.Of(content) != file.SHA256 {
 		err = errors.New("what arrived does not match the catalogue's checksum, and was not kept")
 	}
 	return content, err

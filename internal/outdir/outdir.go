@@ -4,11 +4,9 @@
 package outdir
 
 import (
-	"crypto/sha256"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"maps"
 	"os"
@@ -17,6 +15,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"edmlab/internal/checksum"
 )
 
 const (
@@ -125,7 +125,7 @@ func (f *Folder) ours(name string) bool {
 		return false
 	}
 	content, err := f.root.ReadFile(name)
-	return err == nil && slices.Contains(f.ledger.Files[name], Sum(content))
+	return err == nil && slices.Contains(f.ledger.Files[name], checksum.Of(content))
 }
 
 // Replace writes files, and removes edmlab's other files from the sub-folder
@@ -154,7 +154,7 @@ func (f *Folder) Replace(scope string, files Files) error {
 			return err
 		}
 		moves = append(moves, [2]string{staged, name})
-		after[name] = []string{Sum(files[name].Content)}
+		after[name] = []string{checksum.Of(files[name].Content)}
 		during[name] = slices.Concat(during[name], after[name])
 	}
 	if err := f.save(during); err != nil {
@@ -189,19 +189,4 @@ func (f *Folder) save(files map[string][]string) error {
 		return err
 	}
 	return f.root.Rename(workName+"/ledger", ledgerName)
-}
-
-// Sum returns the SHA-256 of content, in hexadecimal.
-func Sum(content []byte) string { return fmt.Sprintf("%x", sha256.Sum256(content)) }
-
-// SumFile is Sum for a file of any size.
-func SumFile(name string) (string, error) {
-	file, err := os.Open(name)
-	if err != nil {
-		return "", err
-	}
-	defer file.Close()
-	hash := sha256.New()
-	_, err = io.Copy(hash, file)
-	return fmt.Sprintf("%x", hash.Sum(nil)), err
 }

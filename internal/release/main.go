@@ -16,7 +16,7 @@ import (
 	"slices"
 	"strings"
 
-	"edmlab/internal/outdir"
+	"edmlab/internal/checksum"
 	"edmlab/internal/version"
 	"edmlab/kernelext/build"
 )
@@ -56,7 +56,7 @@ func release(root, out string, platforms []string) error {
 		if err := os.WriteFile(filepath.Join(out, name), archive, 0o666); err != nil {
 			return err
 		}
-		fmt.Fprintf(&sums, "%s  %s\n", outdir.Sum(archive), name)
+		fmt.Fprintf(&sums, "%s  %s\n", checksum.Of(archive), name)
 		fmt.Println(filepath.Join(out, name))
 	}
 	return os.WriteFile(filepath.Join(out, "SHA256SUMS"), sums.Bytes(), 0o666)

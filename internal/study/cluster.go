@@ -12,7 +12,7 @@ import (
 	"strings"
 
 	"edmlab/internal/atomicfile"
-	"edmlab/internal/outdir"
+	"edmlab/internal/checksum"
 	"edmlab/internal/slurm"
 	"edmlab/internal/unitenv"
 	"edmlab/kernelext/build"
@@ -180,7 +180,7 @@ func (c *Cluster) signature(job *Job) (string, error) {
 			facts = append(facts, stamps(from(job.dir, value), c.plan.Work.Out)...)
 		}
 	}
-	return outdir.Sum(facts), nil
+	return checksum.Of(facts), nil
 }
 
 // stamps lists the size and time of a file, or of each file at any depth in a

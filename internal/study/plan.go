@@ -12,7 +12,7 @@ import (
 	"slices"
 	"strings"
 
-	"edmlab/internal/outdir"
+	"edmlab/internal/checksum"
 	"edmlab/kernelext/notebook"
 )
 
@@ -97,7 +97,7 @@ func loadFile(name string) (*Job, error) {
 }
 
 func (j *Job) parse(text []byte) (_ *Job, err error) {
-	j.Name, j.sum = ShortName(j.path), outdir.Sum(text)
+	j.Name, j.sum = ShortName(j.path), checksum.Of(text)
 	if j.Name == "" || strings.HasPrefix(j.Name, ".") {
 		return nil, fmt.Errorf("%s cannot name a folder of results: rename it", j.path)
 	}

@@ -14,7 +14,7 @@ import (
 	"slices"
 	"strings"
 
-	"edmlab/internal/outdir"
+	"edmlab/internal/checksum"
 	"edmlab/internal/report"
 	"edmlab/kernelext/notebook"
 )
@@ -150,7 +150,7 @@ func (e *Earlier) Compare(now *Result) (circumstances, results []string) {
 // detail says where a file differs, if the earlier one is at hand and names no student.
 func (e *Earlier) detail(name string, now *Result) string {
 	before, err := os.ReadFile(filepath.Join(e.dir, name))
-	if err != nil || outdir.Sum(before) != e.run.Outputs[name] {
+	if err != nil || checksum.Of(before) != e.run.Outputs[name] {
 		return ""
 	}
 	switch after := now.files[name]; {

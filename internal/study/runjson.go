@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"edmlab/internal/outdir"
+	"edmlab/internal/checksum"
 	"edmlab/internal/record"
 	"edmlab/internal/version"
 	"edmlab/kernelext/notebook"
@@ -63,7 +63,7 @@ func (r *Result) describe(parameters []notebook.Parameter, entries []record.Entr
 	r.run.Seed = r.run.Parameters["seed"]
 	for _, entry := range latest(slices.Concat(read, entries)) {
 		if path := from(r.job.dir, entry.Text); entry.Kind == record.Input && isFile(path) {
-			sum, err := outdir.SumFile(path)
+			sum, err := checksum.File(path)
 			if err != nil {
 				return err
 			}
@@ -71,7 +71,7 @@ func (r *Result) describe(parameters []notebook.Parameter, entries []record.Entr
 		}
 	}
 	for name, file := range r.files {
-		r.run.Outputs[name] = outdir.Sum(file.Content)
+		r.run.Outputs[name] = checksum.Of(file.Content)
 	}
 	return nil
 }

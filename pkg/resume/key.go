@@ -12,6 +12,7 @@ import (
 	"sync"
 	"syscall"
 
+	"edmlab/internal/checksum"
 	"edmlab/internal/unitenv"
 	"edmlab/pkg/internal/plain"
 )
@@ -38,8 +39,7 @@ func Key(parts ...any) (string, error) {
 		cells, _ := syscall.Getenv(unitenv.Cells)
 		version += cells
 	}
-	sum := sha256.Sum256(append(identity, version...))
-	return hex.EncodeToString(sum[:]), nil
+	return checksum.Of(append(identity, version...)), nil
 }
 
 var executableSum = sync.OnceValues(func() (string, error) {
@@ -47,14 +47,7 @@ var executableSum = sync.OnceValues(func() (string, error) {
 	if err != nil {
 		return "", err
 	}
-	file, err := os.Open(path)
-	if err != nil {
-		return "", err
-	}
-	defer file.Close()
-	sum := sha256.New()
-	_, err = io.Copy(sum, file)
-	return string(sum.Sum(nil)), err
+	return checksum.File(path)
 })
 
 // Stamp stands for a file in a [Key], at the cost of reading very little of it.
