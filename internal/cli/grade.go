@@ -6,7 +6,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"strings"
+	"slices"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -84,13 +84,9 @@ func grade(command *cobra.Command, grading course.Grading, dir, out string) (err
 		return err
 	}
 	// The terminal may be logged or projected, so it names no student.
-	var done, unmarked int
-	grading.Marked = func(s course.Script) {
-		if done++; len(s.Marks) == 0 {
-			unmarked++
-		}
+	grading.Progress = func(done, total int) {
 		if isTerminal(command.ErrOrStderr()) {
-			command.PrintErrf("%d done\r", done)
+			command.PrintErrf("%d of %d\r", done, total)
 		}
 	}
 	ctx, stop := interruptible(command)
@@ -106,10 +102,11 @@ func grade(command *cobra.Command, grading course.Grading, dir, out string) (err
 	if err := results.Replace("marks", files); err != nil {
 		return err
 	}
-	summary := []string{fmt.Sprintf("%d marked", done-unmarked)}
-	if unmarked > 0 {
-		summary = append(summary, fmt.Sprintf("%d could not be (see the remarks)", unmarked))
+	marked := len(slices.DeleteFunc(slices.Clone(scripts), func(s course.Script) bool { return len(s.Marks) == 0 }))
+	summary := fmt.Sprintf("%d marked", marked)
+	if marked < len(scripts) {
+		summary += fmt.Sprintf(", %d could not be (see the remarks)", len(scripts)-marked)
 	}
-	fmt.Fprintf(command.OutOrStdout(), "%s: %s\n", filepath.Join(out, course.Workbook), strings.Join(summary, ", "))
+	fmt.Fprintf(command.OutOrStdout(), "%s: %s\n", filepath.Join(out, course.Workbook), summary)
 	return nil
 }

@@ -99,7 +99,7 @@ func TestGradingUsesTheTeachersChecksAndOutlastsBadSubmissions(t *testing.T) {
 		"e/.ipynb_checkpoints/x.ipynb": file(t, rightDouble),
 		"=f.pdf":                       {},
 	}
-	grading := Grading{Lessons: []Lesson{{"sums.ipynb", lesson()}}, Limit: 48 * time.Second, Marked: func(Script) {}}
+	grading := Grading{Lessons: []Lesson{{"sums.ipynb", lesson()}}, Limit: 48 * time.Second, Progress: func(int, int) {}}
 	scripts, err := grading.Grade(t.Context(), folder)
 	if err != nil {
 		t.Fatal(err)
@@ -123,7 +123,7 @@ func TestGradingUsesTheTeachersChecksAndOutlastsBadSubmissions(t *testing.T) {
 
 func TestAWrongSolutionStopsTheGrading(t *testing.T) {
 	t.Parallel()
-	err := NewKey("sums", book(given, strings.Replace(double, "2 * x", "x * x", 1), checkA)).Prove(t.Context(), session.Options{})
+	err := NewKey(Lesson{"sums.ipynb", book(given, strings.Replace(double, "2 * x", "x * x", 1), checkA)}).Prove(t.Context(), session.Options{})
 	if err == nil || !strings.Contains(err.Error(), "That is the square") {
 		t.Error(err)
 	}

@@ -83,10 +83,10 @@ func Lessons(folder fs.FS) ([]Lesson, error) {
 
 // Grading says how to mark a folder of submissions.
 type Grading struct {
-	Lessons []Lesson
-	Session session.Options
-	Limit   time.Duration // for each submission
-	Marked  func(Script)  // called as each is done
+	Lessons  []Lesson
+	Session  session.Options
+	Limit    time.Duration         // for each submission
+	Progress func(done, total int) // called after each notebook
 }
 
 // Script is one marked submission.
@@ -108,9 +108,7 @@ func (s Script) Student() string {
 // Score returns the number of right answers.
 func (s Script) Score() (right int) {
 	for _, mark := range s.Marks {
-		if mark.Remark == "" {
-			right++
-		}
+		right += mark.Points()
 	}
 	return right
 }
@@ -127,7 +125,7 @@ func (g Grading) Grade(ctx context.Context, folder fs.FS) ([]Script, error) {
 	}
 	keys, proved := make([]*Key, len(g.Lessons)), map[*Key]bool{}
 	for i, lesson := range g.Lessons {
-		keys[i] = NewKey(strings.TrimSuffix(path.Base(lesson.Path), ".ipynb"), lesson.Notebook)
+		keys[i] = NewKey(lesson)
 	}
 	var scripts []Script
 	for _, p := range paths {
@@ -147,13 +145,12 @@ func (g Grading) Grade(ctx context.Context, folder fs.FS) ([]Script, error) {
 		} else if err != nil {
 			script.Marks, script.Faults = nil, []string{err.Error()}
 		}
-		g.Marked(script)
 		scripts = append(scripts, script)
+		g.Progress(len(scripts), len(paths))
 	}
 	for _, p := range others { // a student who handed in only these must not vanish from the sheet
 		script := Script{File: p, Faults: []string{"not an .ipynb notebook"}}
 		if !slices.ContainsFunc(scripts, func(s Script) bool { return s.Student() == script.Student() }) {
-			g.Marked(script)
 			scripts = append(scripts, script)
 		}
 	}

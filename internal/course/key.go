@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -32,10 +33,18 @@ type Mark struct {
 	Remark   string // what is wrong; empty if nothing is
 }
 
+// Points is 1 for a right answer, and otherwise 0.
+func (m Mark) Points() int {
+	if m.Remark == "" {
+		return 1
+	}
+	return 0
+}
+
 // NewKey takes a solved lesson apart.
-func NewKey(name string, lesson *notebook.Notebook) *Key {
-	k := &Key{Name: name, title: lesson.Title()}
-	for i, c := range lesson.Cells {
+func NewKey(lesson Lesson) *Key {
+	k := &Key{Name: strings.TrimSuffix(path.Base(lesson.Path), ".ipynb"), title: lesson.Notebook.Title()}
+	for i, c := range lesson.Notebook.Cells {
 		if isCheck(c) {
 			k.checks = append(k.checks, string(c.Source))
 		} else if c.Type == notebook.Code {

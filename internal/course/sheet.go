@@ -29,7 +29,7 @@ func Sheet(scripts []Script) (outdir.Files, error) {
 		}
 		totals.Add(s.Student(), s.Lesson, score, most, s.File, strings.Join(s.Faults, "; "))
 		for _, mark := range s.Marks {
-			details.Add(s.Student(), s.Lesson, mark.Exercise, Script{Marks: []Mark{mark}}.Score(), mark.Remark)
+			details.Add(s.Student(), s.Lesson, mark.Exercise, mark.Points(), mark.Remark)
 		}
 	}
 	marks := totals.Table("Marks")
